@@ -1,0 +1,16 @@
+package v1beta1
+
+// PinnedAnnotation holds, as JSON, the defaults that were chosen for an object
+// and must not shift later. Unlike status, it survives clusterctl move.
+const PinnedAnnotation = "aso.infrastructure.cluster.x-k8s.io/pinned"
+
+// Tags are Azure resource tags. Azure allows 50 on a resource, the provider's own included.
+// +kubebuilder:validation:MaxProperties=50
+type Tags map[string]string
+
+// Initialization reports the first provisioning of an object to Cluster API.
+type Initialization struct {
+	// Provisioned turns true once the infrastructure is first ready, and stays true.
+	// +optional
+	Provisioned *bool `json:"provisioned,omitempty"`
+}

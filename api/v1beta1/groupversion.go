@@ -1,0 +1,29 @@
+// Package v1beta1 holds the Azure infrastructure kinds of Cluster API. Their
+// specs have the shape of CAPZ's, so that its manifests apply unchanged.
+//
+// +kubebuilder:object:generate=true
+// +groupName=infrastructure.cluster.x-k8s.io
+package v1beta1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion is the API group and version of every kind in this package.
+var GroupVersion = schema.GroupVersion{Group: "infrastructure.cluster.x-k8s.io", Version: "v1beta1"}
+
+var kinds []runtime.Object
+
+// register is called by the init function of each file that declares a kind.
+func register(objects ...runtime.Object) {
+	kinds = append(kinds, objects...)
+}
+
+// AddToScheme adds every kind in this package to the scheme.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion, kinds...)
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

@@ -1,0 +1,16 @@
+// Package specs turns this provider's API objects into Azure Service Operator
+// (ASO) objects. It holds the defaults, names and tags, and the admission rules
+// that depend on them. It is pure: it has no client, clock or randomness.
+//
+// A constructor such as [NewCluster] works out the effective values and reports
+// every fault. Its builder methods then cannot fail. Each returns fresh objects
+// that carry their Azure ID and name their owner and references by Azure ID.
+package specs
+
+// Options are the manager's settings that affect what is built.
+type Options struct {
+	// APIServerILB, EdgeZone and MachinePool are the feature gates of those names.
+	APIServerILB, EdgeZone, MachinePool bool
+	// SubscriptionID serves an AzureCluster that names no subscription.
+	SubscriptionID string
+}
