@@ -1,0 +1,67 @@
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+
+CONTROLLER_GEN := bin/controller-gen
+GOLANGCI_LINT := bin/golangci-lint
+# Modules that hold code. hack/lint only pins the linter.
+MODULES := . hack/tools
+GENERATED := api config/crd/bases config/webhook/manifests.yaml config/rbac/role.yaml
+# Extra arguments for `go test`, such as TESTFLAGS='-run TestPause -v'.
+TESTFLAGS ?=
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+.PHONY: demo
+demo: ## Take a cluster through its life on the local stack
+	@echo "Building the demo. The first run compiles Cluster API and ASO, which takes several minutes."
+	@go build -o bin/local ./hack/local
+	@exec bin/local demo
+
+.PHONY: up
+up: ## Run the local stack until Ctrl-C, and print its kubeconfig
+	@echo "Building the local stack. The first run compiles Cluster API and ASO, which takes several minutes."
+	@go build -o bin/local ./hack/local
+	@exec bin/local up
+
+.PHONY: build
+build: ## Build the commands in cmd/ into bin/
+	go build -o bin/ ./cmd/...
+
+.PHONY: test
+test: ## Run every test; ASO=full uses the released ASO controller
+	for module in $(MODULES); do go -C $$module test -timeout 60m ./... $(TESTFLAGS); done
+
+.PHONY: vet
+vet: ## Run go vet
+	for module in $(MODULES); do go -C $$module vet ./...; done
+
+.PHONY: lint
+lint: $(GOLANGCI_LINT) ## Run golangci-lint
+	for module in $(MODULES); do (cd $$module && "$(CURDIR)/$(GOLANGCI_LINT)" run --config "$(CURDIR)/.golangci.yml" ./...); done
+
+.PHONY: generate
+generate: $(CONTROLLER_GEN) ## Regenerate deep-copy code, CRDs, webhook manifests and RBAC
+	$(CONTROLLER_GEN) object crd:crdVersions=v1 paths=./api/... output:crd:dir=config/crd/bases
+	$(CONTROLLER_GEN) webhook paths=./internal/webhooks/... output:webhook:dir=config/webhook
+	$(CONTROLLER_GEN) rbac:roleName=manager-role paths=./controllers/... paths=./cmd/manager/... paths=./internal/... output:rbac:dir=config/rbac
+
+.PHONY: verify
+verify: ## Fail if generating changes a file
+	@sums() { find $(GENERATED) -type f -exec cksum {} + | sort -k 3; }; \
+	before=$$(sums); $(MAKE) --no-print-directory generate; \
+	diff <(echo "$$before") <(sums) || { echo "The files above were stale, and are now regenerated: commit them."; exit 1; }
+
+.PHONY: clean
+clean: ## Remove binaries and the local stack's files
+	rm -rf bin dist .stack
+
+$(CONTROLLER_GEN): hack/tools/go.mod
+	go -C hack/tools build -o "$(CURDIR)/$@" sigs.k8s.io/controller-tools/cmd/controller-gen
+	@touch $@
+
+$(GOLANGCI_LINT): hack/lint/go.mod
+	nice go -C hack/lint build -o "$(CURDIR)/$@" github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+	@touch $@
