@@ -1,4 +1,6 @@
-module github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/tools
+// The path lies under Azure Service Operator's so that slimaso may import its internal packages.
+// Nothing imports this module. Keep every version equal to the root module's: they share a build cache.
+module github.com/Azure/azure-service-operator/v2/capaso-tools
 
 go 1.26.0
 
