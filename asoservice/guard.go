@@ -1,0 +1,55 @@
+package asoservice
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+)
+
+// Guard is an admission handler for the deletion of objects that have [ServiceLabel].
+//
+// ASO leaves the resource in Azure when anyone but this package deletes its object. That is harmless while the owner
+// lives, since Reconcile makes the object again. But a terminating namespace takes no new objects, and the garbage
+// collector deletes those of a terminating owner. Guard holds such deletions until Delete makes its own.
+type Guard struct {
+	// Reader should be uncached. It is asked only about deletions that are not ours.
+	Reader client.Reader
+	// ExemptAnnotation, if on an object, lets anyone delete it.
+	ExemptAnnotation string
+}
+
+// Handle implements [admission.Handler].
+func (g Guard) Handle(ctx context.Context, request admission.Request) admission.Response {
+	obj := &metav1.PartialObjectMetadata{}
+	if err := json.Unmarshal(request.OldObject.Raw, obj); err != nil {
+		return admission.Errored(http.StatusBadRequest, err)
+	}
+	rec, controller := recordOf(obj), metav1.GetControllerOf(obj)
+	if _, exempt := obj.Annotations[g.ExemptAnnotation]; exempt || rec.Leaving || rec.State == Foreign || controller == nil {
+		return admission.Allowed("")
+	}
+
+	owner := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: controller.APIVersion, Kind: controller.Kind}}
+	if err := g.Reader.Get(ctx, client.ObjectKey{Namespace: obj.Namespace, Name: controller.Name}, owner); client.IgnoreNotFound(err) != nil {
+		return admission.Errored(http.StatusInternalServerError, err)
+	}
+	if owner.UID != controller.UID {
+		return admission.Allowed("") // No one is left to wait for.
+	}
+	namespace := &corev1.Namespace{}
+	if err := g.Reader.Get(ctx, client.ObjectKey{Name: obj.Namespace}, namespace); err != nil {
+		return admission.Errored(http.StatusInternalServerError, err)
+	}
+	if owner.DeletionTimestamp.IsZero() && namespace.DeletionTimestamp.IsZero() {
+		return admission.Allowed("").WithWarnings(fmt.Sprintf(
+			"the Azure resource stays, and %s %s will make this object again", controller.Kind, controller.Name))
+	}
+	return admission.Denied(fmt.Sprintf(
+		"deleting this object now would leave its resource in Azure; %s %s will delete both", controller.Kind, controller.Name))
+}

@@ -1,0 +1,87 @@
+package asoservice
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const (
+	// normalLag is how long the cache gets before the API server is asked whether there is anything to wait for.
+	normalLag = 5 * time.Second
+	// maxLag ends the wait for an object that no longer matches the cache's selector.
+	maxLag = 2 * time.Minute
+)
+
+type writeKey struct {
+	kind reflect.Type
+	name client.ObjectKey
+}
+
+type write struct {
+	// resourceVersion is empty when the outcome of the write is not known.
+	resourceVersion string
+	deletion        bool
+	at              time.Time
+}
+
+// Wrote notes a write to obj, made for the owner, so that Behind holds until the cache shows it.
+// Services note their own writes. If obj is terminating, its absence from the cache counts as showing it.
+func (c *Client) Wrote(owner, obj client.Object) {
+	c.note(owner, obj, write{resourceVersion: obj.GetResourceVersion(), deletion: !obj.GetDeletionTimestamp().IsZero()})
+}
+
+func (c *Client) note(owner, obj client.Object, w write) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.writes[owner.GetUID()] == nil {
+		c.writes[owner.GetUID()] = map[writeKey]write{}
+		// An owner that is gone never asks again.
+		time.AfterFunc(maxLag, func() { c.forget(owner, func(_ writeKey, w write) bool { return time.Since(w.at) >= maxLag/2 }) })
+	}
+	w.at = time.Now()
+	c.writes[owner.GetUID()][writeKey{reflect.TypeOf(obj).Elem(), client.ObjectKeyFromObject(obj)}] = w
+}
+
+func (c *Client) forget(owner client.Object, shown func(writeKey, write) bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if maps.DeleteFunc(c.writes[owner.GetUID()], shown); len(c.writes[owner.GetUID()]) == 0 {
+		delete(c.writes, owner.GetUID())
+	}
+}
+
+// Behind reports whether the cache has yet to show a write made for the owner. A pass over such a cache would repeat
+// the write, or miss an object that it has to delete. The write's own event ends the wait.
+func (c *Client) Behind(ctx context.Context, owner client.Object) bool {
+	c.mutex.Lock()
+	writes := maps.Clone(c.writes[owner.GetUID()])
+	c.mutex.Unlock()
+
+	total := len(writes)
+	maps.DeleteFunc(writes, func(key writeKey, w write) bool { return !c.shows(ctx, key, w) })
+	c.forget(owner, func(key writeKey, w write) bool { return writes[key] == w })
+	return len(writes) < total
+}
+
+func (c *Client) shows(ctx context.Context, key writeKey, w write) bool {
+	cached := reflect.New(key.kind).Interface().(client.Object)
+	err := c.cached.Get(ctx, key.name, cached, client.UnsafeDisableDeepCopy)
+	if w.deletion && apierrors.IsNotFound(err) {
+		return true
+	}
+	if order, err := resourceversion.CompareResourceVersion(cached.GetResourceVersion(), w.resourceVersion); err == nil && order >= 0 {
+		return !w.deletion || !cached.GetDeletionTimestamp().IsZero()
+	}
+	if w.resourceVersion != "" && time.Since(w.at) < normalLag {
+		return false
+	}
+	live := reflect.New(key.kind).Interface().(client.Object)
+	err = c.uncached.Get(ctx, key.name, live)
+	return client.IgnoreNotFound(err) == nil && live.GetResourceVersion() == cached.GetResourceVersion() || time.Since(w.at) > maxLag
+}

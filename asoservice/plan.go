@@ -1,0 +1,155 @@
+package asoservice
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/trace"
+)
+
+const defaultTimeout = 30 * time.Second
+
+// Step is a [Service] of any kind.
+type Step[S Scope] interface {
+	kind() Object
+	bind(p *pass, scope S) runner
+}
+
+// runner is one service bound to one pass.
+type runner interface {
+	describe() (outcome Outcome, timeout time.Duration)
+	load(ctx context.Context) error
+	apply(ctx context.Context) Result
+	prune(ctx context.Context) Result
+	delete(ctx context.Context, mayStart bool) Result
+	pause(ctx context.Context) Result
+	block()
+}
+
+// ID names a step of a plan.
+type ID int
+
+// Plan is a dependency graph of services. Every step that can advance does so in one pass.
+//
+// Most edges need no declaring: a resource is created after the resources of earlier steps that its spec names, and
+// deleted before them. So add steps in that order. The zero value is an empty plan.
+type Plan[S Scope] struct {
+	steps []Step[S]
+	after [][]ID
+}
+
+// Add appends a step. It starts only when the steps named in after are done, and they are deleted only when it is gone.
+// Only earlier steps can be named, so a cycle cannot be written.
+func (p *Plan[S]) Add(step Step[S], after ...ID) ID {
+	p.steps = append(p.steps, step)
+	p.after = append(p.after, after)
+	return ID(len(p.steps) - 1)
+}
+
+// Kinds returns an empty object of each step's kind, for [Client.Watch].
+func (p *Plan[S]) Kinds() []Object {
+	kinds := make([]Object, len(p.steps))
+	for i, step := range p.steps {
+		kinds[i] = step.kind()
+	}
+	return kinds
+}
+
+// Reconcile applies the steps forwards, then prunes their orphans backwards.
+func (p *Plan[S]) Reconcile(ctx context.Context, c *Client, scope S) Report {
+	return p.run(ctx, &pass{client: c}, scope, func(runners []runner, report Report) {
+		for i, r := range runners {
+			if waitsFor := slices.IndexFunc(p.after[i], func(id ID) bool { return !report[id].Done() }); waitsFor >= 0 {
+				report[i].Result = Waiting("%s: waiting for %s", report[i].Service, report[p.after[i][waitsFor]].Service)
+				r.block()
+				continue
+			}
+			report[i].Result = traced(ctx, r, "reconcile", r.apply)
+		}
+		for i, r := range slices.Backward(runners) {
+			report[i].Result = report[i].And(traced(ctx, r, "prune", r.prune))
+		}
+	})
+}
+
+// Recover gives an object to every wanted resource that lacks one, and is done when it knows whose each is.
+// It writes nothing to Azure. Delete works from objects alone, so run Recover to its end first, once.
+func (p *Plan[S]) Recover(ctx context.Context, c *Client, scope S) Report {
+	return p.run(ctx, &pass{client: c, recovering: true}, scope, func(runners []runner, report Report) {
+		for i, r := range runners {
+			report[i].Result = traced(ctx, r, "recover", r.apply)
+		}
+	})
+}
+
+// Delete deletes backwards, and is done when no object is left. It never calls Specs.
+func (p *Plan[S]) Delete(ctx context.Context, c *Client, scope S) Report {
+	return p.run(ctx, &pass{client: c}, scope, func(runners []runner, report Report) {
+		needed := make([]bool, len(runners))
+		for i, r := range slices.Backward(runners) {
+			report[i].Result = traced(ctx, r, "delete", func(ctx context.Context) Result { return r.delete(ctx, !needed[i]) })
+			for _, id := range p.after[i] {
+				needed[id] = needed[id] || needed[i] || !report[i].Done()
+			}
+		}
+	})
+}
+
+// Pause pauses every step. The next Reconcile resumes them. It never calls Specs.
+func (p *Plan[S]) Pause(ctx context.Context, c *Client, scope S) Report {
+	return p.run(ctx, &pass{client: c}, scope, func(runners []runner, report Report) {
+		for i, r := range runners {
+			report[i].Result = traced(ctx, r, "pause", r.pause)
+		}
+	})
+}
+
+// run lists every step's objects and calls visit, unless a list failed or would miss one of our own writes:
+// no step may act on a partial picture of its neighbours.
+func (p *Plan[S]) run(ctx context.Context, current *pass, scope S, visit func([]runner, Report)) Report {
+	current.begin(scope)
+	var unusable Result
+	if current.client.Behind(ctx, scope.Owner()) {
+		unusable = Waiting("waiting for the cache").After(time.Second)
+	}
+	runners, report := make([]runner, len(p.steps)), make(Report, len(p.steps))
+	for i, step := range p.steps {
+		runners[i] = step.bind(current, scope)
+		report[i], _ = runners[i].describe()
+		if unusable.Done() {
+			unusable.Err = runners[i].load(ctx)
+		}
+	}
+	if unusable.Done() {
+		visit(runners, report)
+		return report
+	}
+	for i := range report {
+		report[i].Result = unusable
+	}
+	return report
+}
+
+// traced runs one phase of a service in its own span and within its time limit.
+func traced(ctx context.Context, r runner, phase string, run func(context.Context) Result) Result {
+	outcome, timeout := r.describe()
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(timeout, defaultTimeout))
+	defer cancel()
+	ctx, span := otel.Tracer("asoservice").Start(ctx, phase+" "+outcome.Service, trace.WithSpanKind(trace.SpanKindInternal))
+	defer span.End()
+
+	result := run(ctx)
+	if span.IsRecording() {
+		reason := result.Condition("").Reason
+		span.SetAttributes(attribute.String("asoservice.outcome", reason))
+		if result.Err != nil || len(result.Stalled) > 0 {
+			span.SetStatus(codes.Error, reason)
+		}
+	}
+	return result
+}

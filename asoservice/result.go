@@ -1,0 +1,169 @@
+package asoservice
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Codes of the problems that this package finds by itself. All others are Azure's or ASO's.
+const (
+	// CodeInvalidSpec means that the objects could not be built, or that the API server refused them.
+	CodeInvalidSpec = "InvalidSpec"
+	// CodeNotOwned means that the name belongs to a resource or an object that is not ours.
+	CodeNotOwned = "NotOwned"
+	// CodeGone means that the resource is not in Azure and will not be created.
+	CodeGone = "ResourceGone"
+	// CodeFailed means that the resource exists in Azure, in the Failed state.
+	CodeFailed = "ProvisioningFailed"
+)
+
+// Reasons of the conditions that report no problem. A stalled condition has its problem's code as its reason.
+const (
+	ReasonReady       = "Ready"
+	ReasonProgressing = "Progressing"
+	ReasonError       = "InternalError"
+)
+
+// maxMessage stays under the API server's limit for a condition's message.
+const maxMessage = 30_000
+
+// Problem is something that a person has to act on.
+type Problem struct {
+	// Code is Azure's error code, or one of the Code constants.
+	Code string `json:"code"`
+	// Message names the resource and says what is wrong.
+	Message string `json:"message"`
+}
+
+// Error lets Specs and Prepare return a Problem with a code of their own.
+func (p Problem) Error() string { return p.Message }
+
+// Result says where work stands. The zero value means done.
+type Result struct {
+	// Waiting lists what is in progress. A watch ends the wait.
+	Waiting []string
+	// Stalled lists what was refused.
+	Stalled []Problem
+	// Err holds our own failed calls, to be retried with backoff.
+	Err error
+	// RetryAfter, if not zero, is when to run again though no object changes. It can be set on a done Result.
+	RetryAfter time.Duration
+}
+
+// Waiting returns a Result that is in progress.
+func Waiting(format string, args ...any) Result {
+	return Result{Waiting: []string{fmt.Sprintf(format, args...)}}
+}
+
+// Stalled returns a Result that needs a person.
+func Stalled(code, format string, args ...any) Result {
+	return Result{Stalled: []Problem{{Code: code, Message: fmt.Sprintf(format, args...)}}}
+}
+
+// Done reports whether nothing is in progress and nothing went wrong.
+func (r Result) Done() bool { return len(r.Waiting) == 0 && len(r.Stalled) == 0 && r.Err == nil }
+
+// And joins two results. It keeps every message, and the sooner retry.
+func (r Result) And(other Result) Result {
+	r.Waiting = slices.Concat(r.Waiting, other.Waiting)
+	r.Stalled = slices.Concat(r.Stalled, other.Stalled)
+	r.Err = errors.Join(r.Err, other.Err)
+	return r.After(other.RetryAfter)
+}
+
+// After returns the result with a retry no later than delay. A zero delay changes nothing.
+func (r Result) After(delay time.Duration) Result {
+	if delay > 0 && (r.RetryAfter == 0 || delay < r.RetryAfter) {
+		r.RetryAfter = delay
+	}
+	return r
+}
+
+// Condition renders the result. Failed outranks in progress, which outranks done; the message keeps them all.
+func (r Result) Condition(conditionType string) metav1.Condition {
+	condition := metav1.Condition{Type: conditionType, Status: metav1.ConditionFalse}
+	switch {
+	case len(r.Stalled) > 0:
+		condition.Reason = r.Stalled[0].Code
+	case r.Err != nil:
+		condition.Reason = ReasonError
+	case len(r.Waiting) > 0:
+		condition.Reason = ReasonProgressing
+	default:
+		condition.Status, condition.Reason = metav1.ConditionTrue, ReasonReady
+	}
+
+	var lines []string
+	for _, problem := range r.Stalled {
+		lines = append(lines, problem.Message)
+	}
+	if r.Err != nil {
+		lines = append(lines, r.Err.Error())
+	}
+	condition.Message = truncate(strings.Join(slices.Compact(append(lines, r.Waiting...)), "\n"), maxMessage)
+	return condition
+}
+
+// Pending is an error for Specs or Prepare to return when an input is not known yet. It is reported as in progress.
+type Pending string
+
+func (p Pending) Error() string { return string(p) }
+
+// ResultOf classifies an error: a [Pending] is in progress, a [Problem] is stalled, and any other is a failed call.
+func ResultOf(err error) Result {
+	if pending, ok := errors.AsType[Pending](err); ok {
+		return Waiting("%s", pending)
+	}
+	if problem, ok := errors.AsType[Problem](err); ok {
+		return Result{Stalled: []Problem{problem}}
+	}
+	return Result{Err: err}
+}
+
+// Outcome is the result of one service.
+type Outcome struct {
+	Result
+	// Service and ConditionType are the service's Name and Condition.
+	Service, ConditionType string
+}
+
+// Report holds the outcome of every service of a plan, in the plan's order.
+type Report []Outcome
+
+// Result joins all outcomes.
+func (r Report) Result() Result {
+	var all Result
+	for _, outcome := range r {
+		all = all.And(outcome.Result)
+	}
+	return all
+}
+
+// Conditions returns one condition for each condition type. Services that share a type are joined.
+func (r Report) Conditions() []metav1.Condition {
+	var types []string
+	results := map[string]Result{}
+	for _, outcome := range r {
+		if _, seen := results[outcome.ConditionType]; !seen && outcome.ConditionType != "" {
+			types = append(types, outcome.ConditionType)
+		}
+		results[outcome.ConditionType] = results[outcome.ConditionType].And(outcome.Result)
+	}
+	conditions := make([]metav1.Condition, len(types))
+	for i, conditionType := range types {
+		conditions[i] = results[conditionType].Condition(conditionType)
+	}
+	return conditions
+}
+
+func truncate(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
