@@ -1,0 +1,235 @@
+package stack
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/internal/process"
+)
+
+const (
+	kubernetesVersion = "1.34.3"
+	setupEnvtest      = "sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3"
+	asoModule         = "github.com/Azure/azure-service-operator/v2"
+	capiModule        = "sigs.k8s.io/cluster-api"
+)
+
+// tool is a command that hack/tools pins.
+type tool struct{ name, pkg, title string }
+
+var (
+	controllerGen    = tool{"controller-gen", "sigs.k8s.io/controller-tools/cmd/controller-gen", "controller-gen"}
+	clusterctl       = tool{"clusterctl", capiModule + "/cmd/clusterctl", "clusterctl"}
+	capiCore         = tool{"capi-core", capiModule + "/core", "Cluster API's core manager"}
+	capiBootstrap    = tool{"capi-bootstrap", capiModule + "/bootstrap/kubeadm", "Cluster API's kubeadm bootstrap manager"}
+	capiControlPlane = tool{"capi-controlplane", capiModule + "/controlplane/kubeadm", "Cluster API's kubeadm control plane manager"}
+	slimASO          = tool{"aso-slim", "./slimaso", "ASO for our kinds (up to 5 minutes)"}
+	fullASO          = tool{"aso-full", asoModule + "/cmd/controller", "the released ASO controller (about 20 minutes and 11 GB of memory)"}
+)
+
+// workshop fills the repository's bin folder on demand.
+type workshop struct {
+	root string
+	say  func(format string, args ...any)
+}
+
+// RepoRoot returns the checkout that holds the working directory.
+func RepoRoot() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(filepath.Join(dir, "hack", "tools", "go.mod")) {
+			return dir, nil
+		}
+	}
+	return "", errors.New("the local stack builds from source: run it inside a checkout of the repository")
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (w *workshop) bin(name string) string { return filepath.Join(w.root, "bin", name) }
+
+// run runs a command in a folder of the repository, and says so now and then if it takes long.
+func (w *workshop) run(ctx context.Context, dir, name string, args ...string) (string, error) {
+	cmd := exec.Command(name, args...)
+	cmd.Dir = filepath.Join(w.root, dir)
+	done := make(chan struct{})
+	defer close(done)
+	go func() {
+		for start, tick := time.Now(), time.Tick(time.Minute); ; {
+			select {
+			case <-done:
+				return
+			case <-tick:
+				w.say("  still working, after %s", time.Since(start).Round(time.Second))
+			}
+		}
+	}()
+	out, err := process.Output(ctx, cmd)
+	return strings.TrimSpace(out), err
+}
+
+// locked runs do while no other stack, in any process, works on bin/name.
+func (w *workshop) locked(ctx context.Context, name string, do func() error) (err error) {
+	if err := os.MkdirAll(w.bin(".state"), 0o755); err != nil {
+		return err
+	}
+	lock, err := os.Create(filepath.Join(w.bin(".state"), name+".lock"))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Close()) }()
+	for {
+		err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		if err == nil {
+			return do()
+		}
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
+			return fmt.Errorf("locking %s: %w", lock.Name(), err)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+// ensure returns bin/name, after making it unless it was last made for the same stamp.
+func (w *workshop) ensure(ctx context.Context, name, stamp string, produce func(path string) error) (string, error) {
+	path, stampPath := w.bin(name), filepath.Join(w.bin(".state"), name+".stamp")
+	return path, w.locked(ctx, name, func() error {
+		if last, err := os.ReadFile(stampPath); err == nil && string(last) == stamp && exists(path) {
+			return nil
+		}
+		if err := errors.Join(os.RemoveAll(stampPath), os.RemoveAll(path)); err != nil {
+			return err
+		}
+		if err := produce(path); err != nil {
+			return err
+		}
+		return os.WriteFile(stampPath, []byte(stamp), 0o644)
+	})
+}
+
+// stamp changes with the Go version, the pinned versions and the source in a folder of hack/tools.
+func (w *workshop) stamp(pkg string) (string, error) {
+	tools := filepath.Join(w.root, "hack", "tools")
+	sources, err := filepath.Glob(filepath.Join(tools, pkg, "*.go"))
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.New()
+	for _, path := range append(sources, filepath.Join(tools, "go.mod")) {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return "", err
+		}
+		sum.Write(content)
+	}
+	return runtime.Version() + " " + hex.EncodeToString(sum.Sum(nil)), nil
+}
+
+func (w *workshop) tool(ctx context.Context, t tool) (string, error) {
+	stamp, err := w.stamp(t.pkg)
+	if err != nil {
+		return "", err
+	}
+	return w.ensure(ctx, t.name, stamp, func(path string) error {
+		w.say("Building %s", t.title)
+		_, err := w.run(ctx, "hack/tools", "go", "build", "-ldflags=-w", "-o", path, t.pkg)
+		return err
+	})
+}
+
+// manager leaves it to the go command to decide whether the binary is current.
+func (w *workshop) manager(ctx context.Context) (string, error) {
+	path := w.bin("manager")
+	return path, w.locked(ctx, "manager", func() error {
+		if !exists(path) {
+			w.say("Building the provider's manager")
+		}
+		_, err := w.run(ctx, ".", "go", "build", "-o", path, "./cmd/manager")
+		return err
+	})
+}
+
+// moduleDir returns the source of a module that hack/tools pins and that a build has fetched.
+func (w *workshop) moduleDir(ctx context.Context, module string) (string, error) {
+	if _, err := w.run(ctx, "hack/tools", "go", "mod", "download", module); err != nil {
+		return "", err
+	}
+	return w.run(ctx, "hack/tools", "go", "list", "-m", "-f", "{{.Dir}}", module)
+}
+
+// kubernetes holds the paths of the Kubernetes programs; a missing one is empty.
+type kubernetes struct{ etcd, apiServer, controllerManager, kubectl string }
+
+// findKubernetes looks in KUBEBUILDER_ASSETS, then in fetched if it is given, then on PATH.
+func findKubernetes(fetched string) kubernetes {
+	find := func(name string) string {
+		for _, dir := range []string{os.Getenv("KUBEBUILDER_ASSETS"), fetched} {
+			if path := filepath.Join(dir, name); dir != "" && exists(path) {
+				return path
+			}
+		}
+		path, _ := exec.LookPath(name) // Empty if there is none.
+		return path
+	}
+	return kubernetes{find("etcd"), find("kube-apiserver"), find("kube-controller-manager"), find("kubectl")}
+}
+
+func (w *workshop) kubernetes(ctx context.Context) (kubernetes, error) {
+	found := findKubernetes("")
+	usable := found.etcd != "" && found.apiServer != "" && found.kubectl != ""
+	if usable && found.controllerManager != "" {
+		return found, nil
+	}
+
+	if _, err := exec.LookPath("micromamba"); err == nil {
+		dir, err := w.ensure(ctx, "kubernetes", kubernetesVersion, func(path string) error {
+			w.say("Fetching etcd and Kubernetes %s from conda-forge", kubernetesVersion)
+			_, err := w.run(ctx, ".", "micromamba", "create", "--yes", "--prefix", path, "--override-channels", "--channel", "conda-forge",
+				"etcd", "kubernetes-server="+kubernetesVersion, "kubernetes-client="+kubernetesVersion)
+			return err
+		})
+		return findKubernetes(filepath.Join(dir, "bin")), err
+	}
+
+	if !usable {
+		dir, err := w.ensure(ctx, "envtest", kubernetesVersion, func(path string) error {
+			w.say("Fetching etcd and Kubernetes with setup-envtest")
+			minor := kubernetesVersion[:strings.LastIndex(kubernetesVersion, ".")]
+			assets, err := w.run(ctx, ".", "go", "run", setupEnvtest, "use", minor+".x", "--print=path")
+			if err != nil {
+				return err
+			}
+			return os.Symlink(assets, path)
+		})
+		if err != nil {
+			return found, fmt.Errorf("the stack needs etcd, kube-apiserver, kube-controller-manager and kubectl: "+
+				"put them on PATH or in KUBEBUILDER_ASSETS, or install micromamba: %w", err)
+		}
+		found = findKubernetes(dir)
+	}
+	if found.controllerManager == "" {
+		w.say("Warning: found no kube-controller-manager, so nothing collects garbage or finishes deleting a namespace, " +
+			"and tests of either will fail. Put it on PATH, or install micromamba.")
+	}
+	return found, nil
+}
