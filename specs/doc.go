@@ -13,4 +13,6 @@ type Options struct {
 	APIServerILB, EdgeZone, MachinePool bool
 	// SubscriptionID serves an AzureCluster that names no subscription.
 	SubscriptionID string
+	// Catalog knows sizes and regions. Nil means the built-in rules.
+	Catalog *Catalog
 }

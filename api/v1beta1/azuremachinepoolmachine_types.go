@@ -1,0 +1,104 @@
+package v1beta1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// AzureMachinePoolMachineSpec identifies one instance of a pool.
+type AzureMachinePoolMachineSpec struct {
+	// ProviderID identifies the instance, and cannot be changed.
+	ProviderID string `json:"providerID"`
+
+	// InstanceID is the instance's number in a Uniform set, or its VM's name in a Flexible one.
+	// +optional
+	InstanceID string `json:"instanceID,omitempty"`
+}
+
+// AzureMachinePoolMachineStatus is the observed state of an instance.
+type AzureMachinePoolMachineStatus struct {
+	// Conditions describe the current state.
+	// +listType=map
+	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// ObservedGeneration is the generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Initialization tells Cluster API that provisioning has finished.
+	// +optional
+	Initialization Initialization `json:"initialization,omitempty,omitzero"`
+
+	// Ready is true while the instance's Node is ready.
+	// +optional
+	Ready bool `json:"ready"`
+
+	// NodeRef names the instance's Node in the workload cluster.
+	// +optional
+	NodeRef *corev1.ObjectReference `json:"nodeRef,omitempty"`
+
+	// Version is the Node's Kubernetes version.
+	// +optional
+	Version string `json:"version,omitempty"`
+
+	// ProvisioningState is the instance's provisioning state.
+	// +optional
+	ProvisioningState ProvisioningState `json:"provisioningState,omitempty"`
+
+	// InstanceName is the instance's computer name.
+	// +optional
+	InstanceName string `json:"instanceName,omitempty"`
+
+	// LatestModelApplied is false when the pool has changed in a way that needs a new instance.
+	// +optional
+	LatestModelApplied bool `json:"latestModelApplied"`
+}
+
+// AzureMachinePoolMachine is one instance of an AzureMachinePool. The controller creates it.
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:path=azuremachinepoolmachines,scope=Namespaced,categories=cluster-api,shortName=ampm
+// +kubebuilder:metadata:labels="cluster.x-k8s.io/v1beta2=v1beta1"
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Cluster",type=string,JSONPath=`.metadata.labels['cluster\.x-k8s\.io/cluster-name']`
+// +kubebuilder:printcolumn:name="Ready",type=boolean,JSONPath=`.status.ready`
+// +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.provisioningState`
+// +kubebuilder:printcolumn:name="Latest",type=boolean,JSONPath=`.status.latestModelApplied`
+// +kubebuilder:printcolumn:name="Version",type=string,JSONPath=`.status.version`
+// +kubebuilder:printcolumn:name="Provider ID",type=string,priority=1,JSONPath=`.spec.providerID`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type AzureMachinePoolMachine struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec identifies the instance.
+	// +optional
+	Spec AzureMachinePoolMachineSpec `json:"spec,omitempty"`
+
+	// Status is the observed instance.
+	// +optional
+	Status AzureMachinePoolMachineStatus `json:"status,omitempty"`
+}
+
+// AzureMachinePoolMachineList is a list of AzureMachinePoolMachines.
+// +kubebuilder:object:root=true
+type AzureMachinePoolMachineList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []AzureMachinePoolMachine `json:"items"`
+}
+
+// GetConditions returns the conditions in status.
+func (m *AzureMachinePoolMachine) GetConditions() []metav1.Condition { return m.Status.Conditions }
+
+// SetConditions replaces the conditions in status.
+func (m *AzureMachinePoolMachine) SetConditions(conditions []metav1.Condition) {
+	m.Status.Conditions = conditions
+}
+
+func init() {
+	register(&AzureMachinePoolMachine{}, &AzureMachinePoolMachineList{})
+}

@@ -1,0 +1,738 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/v1beta2: v1beta1
+  name: azuremachinetemplates.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    kind: AzureMachineTemplate
+    listKind: AzureMachineTemplateList
+    plural: azuremachinetemplates
+    singular: azuremachinetemplate
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.template.spec.vmSize
+      name: Size
+      type: string
+    - jsonPath: .status.capacity.cpu
+      name: CPU
+      type: string
+    - jsonPath: .status.capacity.memory
+      name: Memory
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: AzureMachineTemplate is the pattern for the AzureMachines of
+          a control plane or deployment.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec holds the machine to copy.
+            properties:
+              template:
+                description: Template is copied for each new Machine.
+                properties:
+                  metadata:
+                    description: ObjectMeta holds the labels and annotations of each
+                      copy.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations go on each copy.
+                        maxProperties: 256
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels go on each copy.
+                        maxProperties: 256
+                        type: object
+                    type: object
+                  spec:
+                    description: 'Spec cannot be changed: make a new template and
+                      point to it.'
+                    properties:
+                      acceleratedNetworking:
+                        description: AcceleratedNetworking is the older form of networkInterfaces[0].acceleratedNetworking.
+                        type: boolean
+                      additionalCapabilities:
+                        description: AdditionalCapabilities turns optional VM features
+                          on or off.
+                        properties:
+                          ultraSSDEnabled:
+                            description: UltraSSDEnabled lets the VM attach Ultra
+                              disks. Defaults to true when a data disk is UltraSSD_LRS.
+                            type: boolean
+                        type: object
+                      additionalTags:
+                        additionalProperties:
+                          type: string
+                        description: AdditionalTags go on the VM and its NICs, and
+                          win over the cluster's.
+                        maxProperties: 50
+                        type: object
+                      allocatePublicIP:
+                        description: AllocatePublicIP gives a worker its own public
+                          IP address.
+                        type: boolean
+                      capacityReservationGroupID:
+                        description: CapacityReservationGroupID is the ARM ID of a
+                          capacity reservation group to draw from.
+                        type: string
+                      dataDisks:
+                        description: DataDisks are created and deleted with the VM.
+                        items:
+                          description: DataDisk describes an empty disk that is created
+                            and deleted with its VM.
+                          properties:
+                            cachingType:
+                              description: CachingType is the host caching mode. Defaults
+                                to ReadWrite, or to None for Ultra and Premium v2
+                                disks and in pools.
+                              enum:
+                              - None
+                              - ReadOnly
+                              - ReadWrite
+                              type: string
+                            diskSizeGB:
+                              description: DiskSizeGB is from 4 to 32767.
+                              format: int32
+                              type: integer
+                            lun:
+                              description: Lun is the logical unit number, from 0
+                                to 63. Defaults to the lowest free one.
+                              format: int32
+                              type: integer
+                            managedDisk:
+                              description: ManagedDisk sets the disk's storage type
+                                and encryption.
+                              properties:
+                                diskEncryptionSet:
+                                  description: DiskEncryptionSet encrypts the disk
+                                    with your own key.
+                                  properties:
+                                    id:
+                                      description: ID is the set's ARM ID.
+                                      type: string
+                                  type: object
+                                securityProfile:
+                                  description: SecurityProfile makes the VM confidential.
+                                    It has an effect only on the OS disk.
+                                  properties:
+                                    diskEncryptionSet:
+                                      description: DiskEncryptionSet encrypts the
+                                        disk and guest state with your own key. It
+                                        needs DiskWithVMGuestState.
+                                      properties:
+                                        id:
+                                          description: ID is the set's ARM ID.
+                                          type: string
+                                      type: object
+                                    securityEncryptionType:
+                                      description: SecurityEncryptionType says whether
+                                        the disk is encrypted along with the guest
+                                        state.
+                                      enum:
+                                      - VMGuestStateOnly
+                                      - DiskWithVMGuestState
+                                      type: string
+                                  type: object
+                                storageAccountType:
+                                  description: StorageAccountType is the disk's SKU,
+                                    such as Premium_LRS.
+                                  type: string
+                              type: object
+                            nameSuffix:
+                              description: NameSuffix makes the disk's name, <VM name>_<nameSuffix>.
+                              type: string
+                          required:
+                          - diskSizeGB
+                          - nameSuffix
+                          type: object
+                        maxItems: 64
+                        type: array
+                      diagnostics:
+                        description: Diagnostics defaults to boot diagnostics in Azure's
+                          managed storage.
+                        properties:
+                          boot:
+                            description: Boot captures the serial console and a screenshot.
+                              Defaults to Managed storage.
+                            properties:
+                              storageAccountType:
+                                description: StorageAccountType is Managed for Azure's
+                                  storage, UserManaged for your own, or Disabled.
+                                enum:
+                                - Managed
+                                - UserManaged
+                                - Disabled
+                                type: string
+                              userManaged:
+                                description: UserManaged names your storage account.
+                                  Set it exactly when the type is UserManaged.
+                                properties:
+                                  storageAccountURI:
+                                    description: StorageAccountURI is the account's
+                                      blob endpoint.
+                                    maxLength: 1024
+                                    pattern: ^https://
+                                    type: string
+                                required:
+                                - storageAccountURI
+                                type: object
+                            required:
+                            - storageAccountType
+                            type: object
+                        type: object
+                      disableExtensionOperations:
+                        description: DisableExtensionOperations forbids every extension
+                          on the VM.
+                        type: boolean
+                      disableVMBootstrapExtension:
+                        description: |-
+                          DisableVMBootstrapExtension, when false, installs an extension that reports whether bootstrapping succeeded.
+                          Defaults to true. The extension exists only in Azure's public cloud.
+                        type: boolean
+                      dnsServers:
+                        description: DNSServers are the first NIC's DNS servers. Defaults
+                          to the vnet's.
+                        items:
+                          type: string
+                        maxItems: 20
+                        type: array
+                      enableIPForwarding:
+                        description: EnableIPForwarding lets the NICs carry traffic
+                          for other addresses, as some CNI plugins need.
+                        type: boolean
+                      failureDomain:
+                        description: FailureDomain is the availability zone, used
+                          when the Machine names none.
+                        type: string
+                      identity:
+                        default: None
+                        description: Identity is the kind of managed identity that
+                          the VM gets.
+                        enum:
+                        - None
+                        - SystemAssigned
+                        - UserAssigned
+                        type: string
+                      image:
+                        description: Image defaults to the Cluster API reference image
+                          for the Machine's Kubernetes version.
+                        properties:
+                          computeGallery:
+                            description: ComputeGallery is an image in a private or
+                              community gallery.
+                            properties:
+                              gallery:
+                                description: Gallery is the gallery's name, or the
+                                  public name of a community gallery.
+                                minLength: 1
+                                type: string
+                              name:
+                                description: Name is the image definition.
+                                minLength: 1
+                                type: string
+                              plan:
+                                description: Plan is the purchase plan of the Marketplace
+                                  image that this one was built from.
+                                properties:
+                                  offer:
+                                    description: Offer is the publisher's product.
+                                    minLength: 1
+                                    type: string
+                                  publisher:
+                                    description: Publisher is the organisation that
+                                      made the image.
+                                    minLength: 1
+                                    type: string
+                                  sku:
+                                    description: SKU is the edition of the offer.
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - offer
+                                - publisher
+                                - sku
+                                type: object
+                              resourceGroup:
+                                description: ResourceGroup holds a private gallery.
+                                type: string
+                              subscriptionID:
+                                description: SubscriptionID holds a private gallery.
+                                  Leave it and resourceGroup out for a community gallery.
+                                type: string
+                              version:
+                                description: Version is Major.Minor.Build, or latest.
+                                minLength: 1
+                                type: string
+                            required:
+                            - gallery
+                            - name
+                            - version
+                            type: object
+                          id:
+                            description: ID is the ARM ID of an image or gallery image,
+                              or a /CommunityGalleries/ or /SharedGalleries/ ID.
+                            type: string
+                          marketplace:
+                            description: Marketplace is an Azure Marketplace image.
+                            properties:
+                              offer:
+                                description: Offer is the publisher's product.
+                                minLength: 1
+                                type: string
+                              publisher:
+                                description: Publisher is the organisation that made
+                                  the image.
+                                minLength: 1
+                                type: string
+                              sku:
+                                description: SKU is the edition of the offer.
+                                minLength: 1
+                                type: string
+                              thirdPartyImage:
+                                default: false
+                                description: ThirdPartyImage sends the purchase plan
+                                  that such images need.
+                                type: boolean
+                              version:
+                                description: Version is Major.Minor.Build, or latest.
+                                minLength: 1
+                                type: string
+                            required:
+                            - offer
+                            - publisher
+                            - sku
+                            - version
+                            type: object
+                          sharedGallery:
+                            description: SharedGallery is an image in a gallery of
+                              your own. Prefer computeGallery.
+                            properties:
+                              gallery:
+                                description: Gallery is the gallery's name.
+                                minLength: 1
+                                type: string
+                              name:
+                                description: Name is the image definition.
+                                minLength: 1
+                                type: string
+                              offer:
+                                description: Offer is part of the purchase plan.
+                                type: string
+                              publisher:
+                                description: Publisher is part of the purchase plan,
+                                  which is sent when publisher, offer and sku are
+                                  all set.
+                                type: string
+                              resourceGroup:
+                                description: ResourceGroup holds the gallery.
+                                minLength: 1
+                                type: string
+                              sku:
+                                description: SKU is part of the purchase plan.
+                                type: string
+                              subscriptionID:
+                                description: SubscriptionID holds the gallery.
+                                minLength: 1
+                                type: string
+                              version:
+                                description: Version is Major.Minor.Build, or latest.
+                                minLength: 1
+                                type: string
+                            required:
+                            - gallery
+                            - name
+                            - resourceGroup
+                            - subscriptionID
+                            - version
+                            type: object
+                        type: object
+                      networkInterfaces:
+                        description: NetworkInterfaces are the VM's NICs, the primary
+                          one first. Defaults to one.
+                        items:
+                          description: NetworkInterface describes one NIC of a VM.
+                          properties:
+                            acceleratedNetworking:
+                              description: AcceleratedNetworking turns on SR-IOV.
+                                Defaults to true when the size is known to support
+                                it.
+                              type: boolean
+                            privateIPConfigs:
+                              description: PrivateIPConfigs is the number of private
+                                IPv4 addresses, at most 256. Defaults to 1.
+                              type: integer
+                            subnetName:
+                              description: SubnetName is one of the cluster's subnets.
+                                For the first NIC it defaults to the only subnet of
+                                the machine's role.
+                              type: string
+                          type: object
+                        maxItems: 32
+                        type: array
+                      osDisk:
+                        description: OSDisk describes the operating system disk.
+                        properties:
+                          cachingType:
+                            default: None
+                            description: CachingType is the host caching mode.
+                            enum:
+                            - None
+                            - ReadOnly
+                            - ReadWrite
+                            type: string
+                          diffDiskSettings:
+                            description: DiffDiskSettings makes the disk ephemeral.
+                            properties:
+                              option:
+                                description: Option must be Local.
+                                enum:
+                                - Local
+                                type: string
+                              placement:
+                                description: Placement is CacheDisk or ResourceDisk;
+                                  by default Azure chooses. NvmeDisk is refused, because
+                                  ASO cannot express it.
+                                enum:
+                                - CacheDisk
+                                - NvmeDisk
+                                - ResourceDisk
+                                type: string
+                            required:
+                            - option
+                            type: object
+                          diskSizeGB:
+                            description: DiskSizeGB is from 1 to 2048. Defaults to
+                              the image's size.
+                            format: int32
+                            type: integer
+                          managedDisk:
+                            description: ManagedDisk sets the disk's storage type
+                              and encryption.
+                            properties:
+                              diskEncryptionSet:
+                                description: DiskEncryptionSet encrypts the disk with
+                                  your own key.
+                                properties:
+                                  id:
+                                    description: ID is the set's ARM ID.
+                                    type: string
+                                type: object
+                              securityProfile:
+                                description: SecurityProfile makes the VM confidential.
+                                  It has an effect only on the OS disk.
+                                properties:
+                                  diskEncryptionSet:
+                                    description: DiskEncryptionSet encrypts the disk
+                                      and guest state with your own key. It needs
+                                      DiskWithVMGuestState.
+                                    properties:
+                                      id:
+                                        description: ID is the set's ARM ID.
+                                        type: string
+                                    type: object
+                                  securityEncryptionType:
+                                    description: SecurityEncryptionType says whether
+                                      the disk is encrypted along with the guest state.
+                                    enum:
+                                    - VMGuestStateOnly
+                                    - DiskWithVMGuestState
+                                    type: string
+                                type: object
+                              storageAccountType:
+                                description: StorageAccountType is the disk's SKU,
+                                  such as Premium_LRS.
+                                type: string
+                            type: object
+                          osType:
+                            default: Linux
+                            description: OSType is Linux or Windows.
+                            type: string
+                        required:
+                        - osType
+                        type: object
+                      providerID:
+                        description: ProviderID identifies the VM. The controller
+                          sets it.
+                        type: string
+                      roleAssignmentName:
+                        description: RoleAssignmentName is the older form of systemAssignedIdentityRole.name.
+                        type: string
+                      securityProfile:
+                        description: SecurityProfile selects host encryption, trusted
+                          launch or a confidential VM.
+                        properties:
+                          encryptionAtHost:
+                            description: EncryptionAtHost encrypts the temporary disk
+                              and disk caches on the host. Off by default.
+                            type: boolean
+                          securityType:
+                            description: SecurityType must be set to use uefiSettings.
+                            enum:
+                            - ConfidentialVM
+                            - TrustedLaunch
+                            type: string
+                          uefiSettings:
+                            description: UefiSettings turns on secure boot and the
+                              virtual TPM.
+                            properties:
+                              secureBootEnabled:
+                                description: SecureBootEnabled allows only signed
+                                  boot loaders and kernels.
+                                type: boolean
+                              vTpmEnabled:
+                                description: VTpmEnabled gives the VM a virtual TPM.
+                                type: boolean
+                            type: object
+                        type: object
+                      spotVMOptions:
+                        description: SpotVMOptions, even if empty, makes this a spot
+                          VM.
+                        properties:
+                          evictionPolicy:
+                            description: EvictionPolicy defaults to Deallocate, or
+                              to Delete with an ephemeral OS disk.
+                            enum:
+                            - Deallocate
+                            - Delete
+                            type: string
+                          maxPrice:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: MaxPrice is the most to pay per hour, in
+                              US dollars. Unset or -1 means up to the on-demand price.
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                        type: object
+                      sshPublicKey:
+                        description: |-
+                          SSHPublicKey is an authorized_keys line for the user capi, plain or in base64.
+                          Defaults to a generated key. Windows VMs do not use it.
+                        type: string
+                      subnetName:
+                        description: SubnetName is the older form of networkInterfaces[0].subnetName.
+                        type: string
+                      systemAssignedIdentityRole:
+                        description: SystemAssignedIdentityRole is granted to a SystemAssigned
+                          identity. Defaults to Contributor on the subscription.
+                        properties:
+                          definitionID:
+                            description: DefinitionID is the ARM ID of the role. Defaults
+                              to Contributor.
+                            type: string
+                          name:
+                            description: Name is the role assignment's GUID. Defaults
+                              to one derived from the scope, role and principal.
+                            type: string
+                          scope:
+                            description: Scope is the ARM ID of what the role applies
+                              to. Defaults to the cluster's subscription.
+                            type: string
+                        type: object
+                      userAssignedIdentities:
+                        description: UserAssignedIdentities are attached to the VM.
+                          Set them exactly when identity is UserAssigned.
+                        items:
+                          description: UserAssignedIdentity names an existing managed
+                            identity.
+                          properties:
+                            providerID:
+                              description: ProviderID is the identity's ARM ID, with
+                                or without a leading azure://.
+                              type: string
+                          required:
+                          - providerID
+                          type: object
+                        maxItems: 1000
+                        type: array
+                      virtualMachineScaleSetID:
+                        description: VirtualMachineScaleSetID is the ARM ID of an
+                          existing Flexible scale set to join.
+                        type: string
+                      vmExtensions:
+                        description: VMExtensions are installed on the VM.
+                        items:
+                          description: VMExtension is an extension to install on a
+                            VM.
+                          properties:
+                            name:
+                              description: Name is both the extension's type and the
+                                name of its resource.
+                              type: string
+                            protectedSettings:
+                              additionalProperties:
+                                type: string
+                              description: ProtectedSettings are passed to the extension
+                                encrypted. Whoever can read this object can still
+                                read them.
+                              maxProperties: 256
+                              type: object
+                            publisher:
+                              description: Publisher is the extension's publisher.
+                              type: string
+                            settings:
+                              additionalProperties:
+                                type: string
+                              description: Settings are passed to the extension in
+                                the clear.
+                              maxProperties: 256
+                              type: object
+                            version:
+                              description: Version is the handler version, such as
+                                "2.1".
+                              type: string
+                          required:
+                          - name
+                          - publisher
+                          - version
+                          type: object
+                        maxItems: 64
+                        type: array
+                      vmSize:
+                        description: VMSize is an Azure size, such as Standard_D2s_v3,
+                          with at least 2 vCPUs and 2 GiB of memory.
+                        type: string
+                    required:
+                    - osDisk
+                    - vmSize
+                    type: object
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: Status describes the Nodes that the template gives.
+            properties:
+              capacity:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: Capacity is a Node's cpu and memory. It is empty when
+                  the size is unknown.
+                type: object
+              conditions:
+                description: Conditions describe the current state.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              nodeInfo:
+                description: NodeInfo is a Node's architecture and operating system.
+                properties:
+                  architecture:
+                    description: Architecture is empty when the size is unknown.
+                    enum:
+                    - amd64
+                    - arm64
+                    type: string
+                  operatingSystem:
+                    description: OperatingSystem is linux or windows.
+                    enum:
+                    - linux
+                    - windows
+                    type: string
+                type: object
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
