@@ -27,7 +27,7 @@ func dnsKinds() []*kind {
 	return []*kind{
 		{
 			name:     TypeDNSZone,
-			names:    regexp.MustCompile(`^[\w-]{1,63}(\.[\w-]{1,63}){1,33}$`),
+			names:    regexp.MustCompile(`^[\w-]{1,63}(\.[\w-]{1,63})+$`),
 			protocol: accepted,
 			located:  true,
 			prepare:  checkGlobal,

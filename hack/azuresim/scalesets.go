@@ -120,7 +120,9 @@ func prepareScaleSet(w *write) error {
 }
 
 func finishScaleSet(w *write) error {
-	model := fmt.Sprintf("%x", sha256.Sum256([]byte(w.doc.text("sku.name")+w.doc.text(vmProfile))))
+	profile := w.doc.Object(vmProfile).Clone()
+	profile.Delete("extensionProfile") // Its extensions are children, and what remains may come and go.
+	model := fmt.Sprintf("%x", sha256.Sum256([]byte(w.doc.text("sku.name")+profile.text(""))))
 	w.store.edit(w.resource, func(v *version) { v.model = model })
 	if w.origin == fromLoad { // Its instances may be still to come.
 		return nil
