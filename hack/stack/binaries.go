@@ -84,23 +84,30 @@ func (w *workshop) run(ctx context.Context, dir, name string, args ...string) (s
 	return strings.TrimSpace(out), err
 }
 
-// locked runs do while no other stack, in any process, works on bin/name.
-func (w *workshop) locked(ctx context.Context, name string, do func() error) (err error) {
-	if err := os.MkdirAll(w.bin(".state"), 0o755); err != nil {
-		return err
+// tryLock takes a lock that lasts until the file is closed or the process ends.
+func tryLock(path string) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
 	}
-	lock, err := os.Create(filepath.Join(w.bin(".state"), name+".lock"))
+	file, err := os.Create(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer func() { err = errors.Join(err, lock.Close()) }()
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+		return nil, errors.Join(fmt.Errorf("locking %s: %w", path, err), file.Close())
+	}
+	return file, nil
+}
+
+// locked runs do while no other stack, in any process, works on bin/name.
+func (w *workshop) locked(ctx context.Context, name string, do func() error) error {
 	for {
-		err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		lock, err := tryLock(filepath.Join(w.bin(".state"), name+".lock"))
 		if err == nil {
-			return do()
+			return errors.Join(do(), lock.Close())
 		}
 		if !errors.Is(err, syscall.EWOULDBLOCK) {
-			return fmt.Errorf("locking %s: %w", lock.Name(), err)
+			return err
 		}
 		select {
 		case <-ctx.Done():
@@ -169,7 +176,7 @@ func (w *workshop) manager(ctx context.Context) (string, error) {
 	})
 }
 
-// moduleDir returns the source of a module that hack/tools pins and that a build has fetched.
+// moduleDir returns the source of a module that hack/tools pins.
 func (w *workshop) moduleDir(ctx context.Context, module string) (string, error) {
 	if _, err := w.run(ctx, "hack/tools", "go", "mod", "download", module); err != nil {
 		return "", err

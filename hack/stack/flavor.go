@@ -7,13 +7,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"sync"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/cmd/clusterctl/client/yamlprocessor"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/internal/pki"
 )
@@ -25,8 +23,6 @@ const (
 	ClientID       = "00000000-0000-0000-0000-000000000003"
 	ClientSecret   = "simulated"
 )
-
-const identitySecret = "cluster-identity-secret"
 
 // Flavor is a cluster made from a file in templates.
 type Flavor struct {
@@ -75,55 +71,58 @@ func (s *Stack) ApplyFlavor(ctx context.Context, f Flavor) error {
 	return s.ApplyKubeadm(ctx, f.Namespace, objects...)
 }
 
-// ApplyKubeadm applies clusters with kubeadm control planes, and changes only what the simulation forces.
-// etcd becomes external, because no kubelet runs it for the control plane provider to inspect. Identities become
-// service principals, because other kinds need a Pod or a VM. It needs Options.Kubeadm.
+// ApplyKubeadm applies clusters with kubeadm control planes, after Adapt. It needs Options.Kubeadm.
 func (s *Stack) ApplyKubeadm(ctx context.Context, namespace string, objects ...*unstructured.Unstructured) error {
 	if !s.options.Kubeadm {
 		return errors.New("a kubeadm control plane needs Options.Kubeadm")
 	}
-	secret := func(name string, labels map[string]string, data map[string][]byte) client.Object {
-		return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: labels}, Data: data}
+	adapted, err := Adapt(namespace, objects...)
+	if err != nil {
+		return err
 	}
-	var secrets []client.Object
-	var patched []*unstructured.Unstructured
+	return s.ApplyObjects(ctx, namespace, adapted...)
+}
+
+// etcdPair stands in for an external etcd's CA and client certificate. Nothing connects with it.
+var etcdPair = sync.OnceValues(func() (pki.Pair, error) { return pki.NewCA("etcd") })
+
+// Adapt returns copies of objects with only the changes that the simulation forces, and the Secrets that those need.
+// etcd becomes external, because no kubelet runs it for the control plane provider to inspect. Identities become
+// service principals, because other kinds need a Pod or a VM.
+func Adapt(namespace string, objects ...*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
+	etcd, err := etcdPair()
+	if err != nil {
+		return nil, err
+	}
+	var adapted []*unstructured.Unstructured
+	addSecret := func(name, label, value string, data map[string]any) {
+		adapted = append(adapted, &unstructured.Unstructured{Object: map[string]any{
+			"apiVersion": "v1", "kind": "Secret", "stringData": data,
+			"metadata": map[string]any{"name": name, "labels": map[string]any{label: value}},
+		}})
+	}
 	for _, obj := range objects {
 		obj = obj.DeepCopy()
-		patched = append(patched, obj)
-		var err error
-		switch obj.GetKind() {
+		switch name := obj.GetName(); obj.GetKind() {
 		case "KubeadmControlPlane":
 			err = useExternalEtcd(obj, "spec")
 		case "KubeadmControlPlaneTemplate":
 			err = useExternalEtcd(obj, "spec", "template", "spec")
+		case "Cluster":
+			addSecret(name+"-etcd", clusterv1.ClusterNameLabel, name, map[string]any{"tls.crt": string(etcd.Cert)})
+			addSecret(name+"-apiserver-etcd-client", clusterv1.ClusterNameLabel, name, map[string]any{"tls.crt": string(etcd.Cert), "tls.key": string(etcd.Key)})
 		case "AzureClusterIdentity":
+			addSecret(name+"-secret", moveLabel+"/move", "", map[string]any{"clientSecret": ClientSecret})
 			err = errors.Join(
 				unstructured.SetNestedField(obj.Object, "ServicePrincipal", "spec", "type"),
-				unstructured.SetNestedStringMap(obj.Object, map[string]string{"name": identitySecret, "namespace": namespace}, "spec", "clientSecret"))
-			secrets = append(secrets, secret(identitySecret, map[string]string{moveLabel + "/move": ""}, map[string][]byte{"clientSecret": []byte(ClientSecret)}))
-		case "Cluster":
-			// An external etcd's owner supplies these two. Nothing connects with them.
-			var etcd pki.Pair
-			etcd, err = pki.NewCA("etcd")
-			labels := map[string]string{clusterv1.ClusterNameLabel: obj.GetName()}
-			secrets = append(secrets,
-				secret(obj.GetName()+"-etcd", labels, map[string][]byte{corev1.TLSCertKey: etcd.Cert}),
-				secret(obj.GetName()+"-apiserver-etcd-client", labels, map[string][]byte{corev1.TLSCertKey: etcd.Cert, corev1.TLSPrivateKeyKey: etcd.Key}))
+				unstructured.SetNestedStringMap(obj.Object, map[string]string{"name": name + "-secret", "namespace": namespace}, "spec", "clientSecret"))
 		}
 		if err != nil {
-			return fmt.Errorf("%s %s: %w", obj.GetKind(), obj.GetName(), err)
+			return nil, fmt.Errorf("%s %s: %w", obj.GetKind(), obj.GetName(), err)
 		}
+		adapted = append(adapted, obj)
 	}
-
-	if err := s.ensureNamespace(ctx, namespace); err != nil {
-		return err
-	}
-	for _, secret := range secrets {
-		if err := s.Client.Create(ctx, secret); client.IgnoreAlreadyExists(err) != nil {
-			return err
-		}
-	}
-	return s.ApplyObjects(ctx, namespace, patched...)
+	return adapted, nil
 }
 
 func useExternalEtcd(obj *unstructured.Unstructured, spec ...string) error {

@@ -38,7 +38,8 @@ type Process = process.Process
 
 // Options configure a stack. The zero value runs everything but the kubeadm providers.
 type Options struct {
-	// Dir receives logs, kubeconfigs and etcd's data. By default it is a temporary folder that Stop removes.
+	// Dir receives logs, kubeconfigs and etcd's data, in place of an earlier run's.
+	// By default it is a temporary folder that Stop removes.
 	Dir string
 	// Progress receives a line for each step. By default builds and downloads are announced on standard error.
 	Progress io.Writer
@@ -243,13 +244,20 @@ func (s *Stack) build(ctx context.Context) ([]func(context.Context) error, error
 }
 
 func (s *Stack) makeDir() (err error) {
-	if s.options.Dir != "" {
-		s.Dir, err = filepath.Abs(s.options.Dir)
+	if s.options.Dir == "" {
+		s.onStop(func() { _ = os.RemoveAll(s.Dir) }) // At worst a temporary folder stays.
+		s.Dir, err = os.MkdirTemp("", "capaso-stack-")
 		return err
 	}
-	s.onStop(func() { _ = os.RemoveAll(s.Dir) }) // At worst a temporary folder stays.
-	s.Dir, err = os.MkdirTemp("", "capaso-stack-")
-	return err
+	if s.Dir, err = filepath.Abs(s.options.Dir); err != nil {
+		return err
+	}
+	lock, err := tryLock(filepath.Join(s.Dir, "lock"))
+	if err != nil {
+		return fmt.Errorf("another stack may be running in %s: %w", s.Dir, err)
+	}
+	s.onStop(func() { _ = lock.Close() }) // Nothing was written.
+	return nil
 }
 
 const auditPolicy = `{"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"],

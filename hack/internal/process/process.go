@@ -113,7 +113,11 @@ func (p *Process) spawn() (*child, error) {
 	if p.run.alive() {
 		return nil, errors.New("it is already running")
 	}
-	log, err := os.OpenFile(p.LogPath, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	mode := os.O_CREATE | os.O_APPEND | os.O_WRONLY
+	if p.run == nil {
+		mode |= os.O_TRUNC
+	}
+	log, err := os.OpenFile(p.LogPath, mode, 0o600)
 	if err != nil {
 		return nil, err
 	}
