@@ -51,7 +51,7 @@ func endpointKinds() []*kind {
 		readOnly:  []string{"properties.backendIPConfiguration"},
 		inUse:     badRequest("InboundNatRuleInUse"),
 		exclusive: badRequest("InboundNatRuleInUse"),
-		prepare:   func(w *write) error { return w.require(invalidFormat, frontendID) },
+		prepare:   prepareNATRule,
 		show: func(s *store, r *resource, doc Document) {
 			for _, config := range s.ipConfigsUsing(r, "properties.loadBalancerInboundNatRules.id") {
 				doc.Set("properties.backendIPConfiguration", config)
@@ -132,17 +132,40 @@ const (
 	backendPools = "properties.loadBalancerBackendAddressPools"
 )
 
-func verifyLoadBalancer(lb *resource) error {
-	rules := lb.doc.Objects("properties.loadBalancingRules")
-	for _, rule := range lb.childrenOf(TypeInboundNATRule) {
-		rules = append(rules, rule.doc)
+// frontendSlot is what no two rules of a load balancer may share. It is empty for a rule with no single port.
+func frontendSlot(rule Document) string {
+	port := rule.Int("properties.frontendPort")
+	if port == 0 {
+		return ""
 	}
+	return strings.ToLower(fmt.Sprintf("%s port %d of %s", rule.String("properties.protocol"), port, rule.String(frontendID)))
+}
+
+func prepareNATRule(w *write) error {
+	if w.origin == fromLoad {
+		w.store.edit(w.resource, func(v *version) { v.loadedSlot = frontendSlot(w.doc) })
+	}
+	return w.require(invalidFormat, frontendID)
+}
+
+// verifyLoadBalancer refuses two rules in one slot. It spares NAT rules that were loaded so, because bodies that were
+// captured from a laxer stand-in for Azure hold such pairs.
+func verifyLoadBalancer(lb *resource) error {
+	var slots []string
 	taken := map[string]bool{}
-	for _, rule := range rules {
-		port := rule.Int("properties.frontendPort")
-		slot := strings.ToLower(fmt.Sprint(rule.String(frontendID), " ", rule.String("properties.protocol"), " ", port))
-		if port != 0 && taken[slot] {
-			return badRequest("RulesUseSameFrontendPortAndProtocol").errorf("Two rules of %s use frontend port %d.", lb.id, port)
+	for _, rule := range lb.doc.Objects("properties.loadBalancingRules") {
+		slots = append(slots, frontendSlot(rule))
+	}
+	for _, rule := range lb.childrenOf(TypeInboundNATRule) {
+		if slot := frontendSlot(rule.doc); slot == rule.loadedSlot {
+			taken[slot] = true
+		} else {
+			slots = append(slots, slot)
+		}
+	}
+	for _, slot := range slots {
+		if slot != "" && taken[slot] {
+			return badRequest("RulesUseSameFrontendPortAndProtocol").errorf("Two rules use %s.", slot)
 		}
 		taken[slot] = true
 	}

@@ -163,6 +163,8 @@ func verifyVirtualNetwork(vnet *resource) error {
 }
 
 func prepareSubnet(w *write) error {
+	w.doc.setDefault("properties.privateEndpointNetworkPolicies", "Disabled")
+	w.doc.setDefault("properties.privateLinkServiceNetworkPolicies", "Enabled")
 	ranges, err := addressRanges(w.doc)
 	if err != nil {
 		return err

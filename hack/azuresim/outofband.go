@@ -112,7 +112,7 @@ func (c *Cloud) AddLoadBalancerRule(id, name string, port int) error {
 
 // Scale sets a scale set's capacity, as an autoscaler does.
 func (c *Cloud) Scale(id string, capacity int) error {
-	return c.Put(id, Document{"sku": Document{"capacity": capacity}})
+	return c.Update(id, func(set Document) { set.Set("sku.capacity", capacity) })
 }
 
 // SetInstanceGap makes the scale sets under prefix skip gap instance IDs before each new instance.

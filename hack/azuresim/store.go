@@ -33,6 +33,7 @@ type version struct {
 	model       string // Scale sets and their instances.
 	ordinal     int    // Scale set members: the instance ID, or the order of creation.
 	nextOrdinal int    // Scale sets.
+	loadedSlot  string // Inbound NAT rules: the frontend slot that Load gave it.
 }
 
 // claim is a value that only one resource may hold in a scope, such as an address in a subnet.
