@@ -66,7 +66,7 @@ spec:
   template:
     spec:
       vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v3}
-      sshPublicKey: "${AZURE_SSH_PUBLIC_KEY_B64:=}"
+      sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
       osDisk:
         osType: Linux
         diskSizeGB: 128
@@ -138,7 +138,7 @@ spec:
   template:
     spec:
       vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v3}
-      sshPublicKey: "${AZURE_SSH_PUBLIC_KEY_B64:=}"
+      sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
       osDisk:
         osType: Linux
         diskSizeGB: 128
