@@ -30,9 +30,10 @@ up: ## Run the local stack until Ctrl-C, and print its kubeconfig
 build: ## Build the commands in cmd/ into bin/
 	go build -o bin/ ./cmd/...
 
+# -count=1 because the test cache cannot see that the manager's binary has changed.
 .PHONY: test
 test: ## Run every test; ASO=full uses the released ASO controller
-	for module in $(MODULES); do go -C $$module test -timeout 60m ./... $(TESTFLAGS); done
+	for module in $(MODULES); do go -C $$module test -count=1 -timeout 60m ./... $(TESTFLAGS); done
 
 .PHONY: vet
 vet: ## Run go vet

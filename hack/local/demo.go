@@ -65,6 +65,15 @@ func (t *tour) create(ctx context.Context) error {
 		return err
 	}
 	t.out.say("Applied. The provider makes an ASO object for each resource, and ASO creates it in Azure")
+	if _, err := t.until(ctx, func(snapshot) error {
+		if t.shown.count(func(o object) bool { return o.GetKind() == "VirtualMachine" }) == 0 {
+			return errors.New("there is no control plane VM")
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	t.out.say("The control plane is booting. Cluster API tries to reach it every 30 seconds")
 	return t.awaitMachines(ctx, 3)
 }
 

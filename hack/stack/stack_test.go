@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/onsi/gomega" //nolint:revive,staticcheck // Gomega is made for it.
+	"github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -23,8 +23,8 @@ import (
 var s *stack.Stack
 
 func TestMain(m *testing.M) {
-	SetDefaultEventuallyTimeout(2 * time.Minute)
-	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
+	gomega.SetDefaultEventuallyTimeout(2 * time.Minute)
+	gomega.SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
 	var err error
 	if s, err = stack.Start(context.Background(), stack.Options{NoManager: true}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -80,40 +80,40 @@ func readyReason(ctx context.Context, obj *unstructured.Unstructured) func() (st
 }
 
 func TestResourceGroupGoesThroughASO(t *testing.T) {
-	g, ctx := NewWithT(t), t.Context()
+	g, ctx := gomega.NewWithT(t), t.Context()
 	obj := apply(t, "through", group("through"))
-	g.Eventually(readyReason(ctx, obj)).Should(Equal("Succeeded"))
-	g.Expect(s.Cloud.IDs(groupID("through"))).To(HaveLen(1))
+	g.Eventually(readyReason(ctx, obj)).Should(gomega.Equal("Succeeded"))
+	g.Expect(s.Cloud.IDs(groupID("through"))).To(gomega.HaveLen(1))
 	for _, request := range s.Cloud.Requests(groupID("through")) {
-		g.Expect(request.UserAgent).To(ContainSubstring("aso-controller"))
+		g.Expect(request.UserAgent).To(gomega.ContainSubstring("aso-controller"))
 	}
 
-	g.Expect(s.Client.Delete(ctx, obj)).To(Succeed())
-	g.Eventually(s.Cloud.IDs).WithArguments(groupID("through")).Should(BeEmpty())
-	g.Eventually(func() error { return s.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj) }).Should(Satisfy(apierrors.IsNotFound))
-	g.Expect(s.Cloud.Refused()).To(BeEmpty(), "a process tried to reach past loopback")
+	g.Expect(s.Client.Delete(ctx, obj)).To(gomega.Succeed())
+	g.Eventually(s.Cloud.IDs).WithArguments(groupID("through")).Should(gomega.BeEmpty())
+	g.Eventually(func() error { return s.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj) }).Should(gomega.Satisfy(apierrors.IsNotFound))
+	g.Expect(s.Cloud.Refused()).To(gomega.BeEmpty(), "a process tried to reach past loopback")
 }
 
 func TestOldVersionIsConverted(t *testing.T) {
-	g, ctx := NewWithT(t), t.Context()
+	g, ctx := gomega.NewWithT(t), t.Context()
 	vnet := apply(t, "old", group("old")+`---
 apiVersion: network.azure.com/v1api20201101
 kind: VirtualNetwork
 metadata: {name: net}
 spec: {location: eastus, owner: {name: old}, addressSpace: {addressPrefixes: [10.0.0.0/16]}}`)
 	vnet.SetAPIVersion("network.azure.com/v20250301")
-	g.Eventually(readyReason(ctx, vnet)).Should(Equal("Succeeded"))
-	g.Expect(s.Cloud.IDs(groupID("old"))).To(ContainElement(HaveSuffix("/virtualNetworks/net")))
+	g.Eventually(readyReason(ctx, vnet)).Should(gomega.Equal("Succeeded"))
+	g.Expect(s.Cloud.IDs(groupID("old"))).To(gomega.ContainElement(gomega.HaveSuffix("/virtualNetworks/net")))
 }
 
 // The stack's list of kinds and slimaso's are written apart; a version that ASO does not serve fails here.
 func TestASODefaultsEveryInstalledVersion(t *testing.T) {
-	g, ctx := NewWithT(t), t.Context()
+	g, ctx := gomega.NewWithT(t), t.Context()
 	var crds apiextensionsv1.CustomResourceDefinitionList
-	g.Expect(s.Client.List(ctx, &crds, client.MatchingLabels{"app.kubernetes.io/name": "azure-service-operator"})).To(Succeed())
-	g.Expect(crds.Items).NotTo(BeEmpty())
+	g.Expect(s.Client.List(ctx, &crds, client.MatchingLabels{"app.kubernetes.io/name": "azure-service-operator"})).To(gomega.Succeed())
+	g.Expect(crds.Items).NotTo(gomega.BeEmpty())
 	for _, crd := range crds.Items {
-		g.Expect(crd.Labels).To(HaveKey("clusterctl.cluster.x-k8s.io"))
+		g.Expect(crd.Labels).To(gomega.HaveKey("clusterctl.cluster.x-k8s.io"))
 		for _, version := range crd.Spec.Versions {
 			if strings.HasSuffix(version.Name, "storage") {
 				continue
@@ -124,36 +124,36 @@ func TestASODefaultsEveryInstalledVersion(t *testing.T) {
 			obj.SetNamespace("default")
 			obj.SetName("empty")
 			// The schema refuses an empty spec, but only after the defaulting webhook has answered.
-			g.Expect(s.Client.Create(ctx, obj, client.DryRunAll)).To(Satisfy(apierrors.IsInvalid), "%s %s", crd.Name, version.Name)
+			g.Expect(s.Client.Create(ctx, obj, client.DryRunAll)).To(gomega.Satisfy(apierrors.IsInvalid), "%s %s", crd.Name, version.Name)
 		}
 	}
 }
 
 func TestGarbageAndNamespacesAreCollected(t *testing.T) {
-	g, ctx := NewWithT(t), t.Context()
+	g, ctx := gomega.NewWithT(t), t.Context()
 	gone := func(obj client.Object) func() bool {
 		return func() bool { return apierrors.IsNotFound(s.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj)) }
 	}
 	owner := apply(t, "garbage", "{apiVersion: v1, kind: ConfigMap, metadata: {name: owner}}")
-	g.Expect(s.Client.Get(ctx, client.ObjectKeyFromObject(owner), owner)).To(Succeed())
+	g.Expect(s.Client.Get(ctx, client.ObjectKeyFromObject(owner), owner)).To(gomega.Succeed())
 	child := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
 		Namespace: "garbage", Name: "child", OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(owner, owner.GroupVersionKind())},
 	}}
-	g.Expect(s.Client.Create(ctx, child)).To(Succeed())
-	g.Expect(s.Client.Delete(ctx, owner)).To(Succeed())
-	g.Eventually(gone(child)).Should(BeTrue())
+	g.Expect(s.Client.Create(ctx, child)).To(gomega.Succeed())
+	g.Expect(s.Client.Delete(ctx, owner)).To(gomega.Succeed())
+	g.Eventually(gone(child)).Should(gomega.BeTrue())
 
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "garbage"}}
-	g.Expect(s.Client.Delete(ctx, namespace)).To(Succeed())
-	g.Eventually(gone(namespace)).Should(BeTrue())
+	g.Expect(s.Client.Delete(ctx, namespace)).To(gomega.Succeed())
+	g.Eventually(gone(namespace)).Should(gomega.BeTrue())
 }
 
 func TestWorkResumesAfterRestarts(t *testing.T) {
-	g, ctx := NewWithT(t), t.Context()
+	g, ctx := gomega.NewWithT(t), t.Context()
 	for _, p := range []*stack.Process{s.APIServer, s.ASO} {
 		before := p.PID()
-		g.Expect(p.Restart(ctx)).To(Succeed())
-		g.Expect(p.PID()).NotTo(BeElementOf(0, before))
+		g.Expect(p.Restart(ctx)).To(gomega.Succeed())
+		g.Expect(p.PID()).NotTo(gomega.BeElementOf(0, before))
 	}
-	g.Eventually(readyReason(ctx, apply(t, "restarts", group("restarts")))).Should(Equal("Succeeded"))
+	g.Eventually(readyReason(ctx, apply(t, "restarts", group("restarts")))).Should(gomega.Equal("Succeeded"))
 }

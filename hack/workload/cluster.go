@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -61,7 +62,9 @@ func (c *cluster) run(ctx context.Context) {
 		want := c.state.Load()
 		retry = nil
 		if err := c.sync(ctx, want); err != nil && ctx.Err() == nil {
-			c.world.log.Error("Will try again", "cluster", c.key, "error", err)
+			if !apierrors.IsConflict(err) {
+				c.world.log.Error("Will try again", "cluster", c.key, "error", err)
+			}
 			retry = time.After(retryInterval)
 		} else if want.gone {
 			return
