@@ -1,0 +1,194 @@
+package specs
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+)
+
+const defaultAPIServerPort = 6443
+
+// Cluster is an AzureCluster with every default worked out.
+type Cluster struct {
+	// name is the Cluster's. It can differ from the AzureCluster's, which most default names start with.
+	name, namespace string
+	opts            Options
+	// apiServerPort is the port on the machines. It is 0 at admission, which does not see the Cluster.
+	apiServerPort int32
+	given         *infrav1.AzureCluster
+	stored        clusterPins
+	observed      *Observed
+
+	// The rest is set by resolve.
+
+	// spec is the effective spec: given, with observations, pins and defaults filled in.
+	spec infrav1.AzureClusterSpec
+	// subnets point into spec. They include the bastion's, and keep their order when the spec's changes.
+	subnets []*subnet
+	zones   []string
+	pins    clusterPins
+}
+
+// Observed is what ASO has seen in Azure. A zero field means that nothing is known.
+type Observed struct {
+	// VnetOwned says that the vnet is absent or has the cluster's owner tag. Once true, it is pinned.
+	VnetOwned bool
+	// OwnSubnets names the subnets that the cluster made, or may make, in a vnet that it does not own.
+	OwnSubnets []string
+	// VnetCIDRs and SubnetCIDRs, by subnet name, are the address ranges in Azure.
+	VnetCIDRs   []string
+	SubnetCIDRs map[string][]string
+	// APIServerFQDN is the DNS name of the API server's public IP, if that is the user's own.
+	APIServerFQDN string
+	// Zones are those of an existing cluster IP; empty but not nil if it has none.
+	// They count only while no zones are pinned.
+	Zones []string
+}
+
+// NewCluster works out what an AzureCluster asks for. The error lists every fault.
+func NewCluster(cluster *clusterv1.Cluster, azureCluster *infrav1.AzureCluster, opts Options) (*Cluster, error) {
+	port := cmp.Or(cluster.Spec.ClusterNetwork.APIServerPort, defaultAPIServerPort)
+	c, pinFault := resolveCluster(cluster.Name, port, azureCluster.DeepCopy(), opts)
+	faults := c.validate().faults
+	if pinFault != nil {
+		faults = append(faults, pinFault)
+	}
+	if c.spec.SubscriptionID == "" {
+		faults = append(faults, field.Required(clusterSpecPath.Child("subscriptionID"), "set it, or give the manager AZURE_SUBSCRIPTION_ID"))
+	}
+	if len(faults) > 0 {
+		return nil, faults.ToAggregate()
+	}
+	return c, nil
+}
+
+// resolveCluster returns a usable Cluster for any input. Pins that cannot be read count as none.
+func resolveCluster(name string, apiServerPort int32, azureCluster *infrav1.AzureCluster, opts Options) (*Cluster, *field.Error) {
+	c := &Cluster{name: name, namespace: azureCluster.Namespace, opts: opts, apiServerPort: apiServerPort, given: azureCluster}
+	pins, fault := readPins[clusterPins](azureCluster)
+	if fault == nil {
+		c.stored = pins
+	}
+	c.resolve()
+	return c, fault
+}
+
+// Observe adds what ASO has seen to the pins and to earlier observations.
+// The error lists what Azure's state shows to be wrong with the spec.
+func (c *Cluster) Observe(o Observed) error {
+	before := cmp.Or(c.observed, &Observed{})
+	merged := Observed{
+		VnetOwned:     o.VnetOwned || before.VnetOwned,
+		OwnSubnets:    slices.Concat(before.OwnSubnets, o.OwnSubnets),
+		VnetCIDRs:     firstNonEmpty(o.VnetCIDRs, before.VnetCIDRs),
+		SubnetCIDRs:   map[string][]string{},
+		APIServerFQDN: cmp.Or(o.APIServerFQDN, before.APIServerFQDN),
+		Zones:         before.Zones,
+	}
+	if o.Zones != nil {
+		merged.Zones = slices.Clone(o.Zones)
+	}
+	maps.Copy(merged.SubnetCIDRs, before.SubnetCIDRs)
+	for name, cidrs := range o.SubnetCIDRs {
+		key := strings.ToLower(name)
+		merged.SubnetCIDRs[key] = firstNonEmpty(cidrs, merged.SubnetCIDRs[key])
+	}
+	c.observed = &merged
+	c.resolve()
+	return c.validate().faults.ToAggregate()
+}
+
+// Pins returns the value to store in the AzureCluster's infrav1.PinnedAnnotation.
+func (c *Cluster) Pins() string { return encodePins(c.pins) }
+
+// Warnings says which fields have no effect, and which choices rest on a guess.
+func (c *Cluster) Warnings() []string { return c.validate().warnings }
+
+// Name returns the name of the Cluster.
+func (c *Cluster) Name() string { return c.name }
+
+// OwnerTag returns the key of the tag that marks an Azure resource as this cluster's.
+func (c *Cluster) OwnerTag() string { return ownerTagPrefix + c.name }
+
+// GroupID returns the Azure ID of the cluster's resource group.
+func (c *Cluster) GroupID() string { return groupID(c.spec.SubscriptionID, c.spec.ResourceGroup) }
+
+// VnetID returns the Azure ID of the virtual network.
+func (c *Cluster) VnetID() string {
+	return networkID(c.vnetGroupID(), "virtualNetworks", c.spec.NetworkSpec.Vnet.Name)
+}
+
+// OwnsSubnet reports whether the cluster may write and delete the subnet.
+func (c *Cluster) OwnsSubnet(name string) bool {
+	return c.pins.VnetOwned || containsFold(c.pins.OwnSubnets, name)
+}
+
+// Endpoint returns the API server's address. With the control plane disabled it is only what the spec holds.
+func (c *Cluster) Endpoint() clusterv1.APIEndpoint {
+	return clusterv1.APIEndpoint(c.spec.ControlPlaneEndpoint)
+}
+
+// FailureDomains returns the zones that machines may use, sorted by name.
+func (c *Cluster) FailureDomains() []clusterv1.FailureDomain {
+	var domains []clusterv1.FailureDomain
+	for _, zone := range c.zones {
+		given, listed := c.spec.FailureDomains[zone]
+		domains = append(domains, clusterv1.FailureDomain{
+			Name:         zone,
+			ControlPlane: new(!listed || given.ControlPlane),
+			Attributes:   maps.Clone(given.Attributes),
+		})
+	}
+	return domains
+}
+
+func (c *Cluster) vnetGroupID() string {
+	return groupID(c.spec.SubscriptionID, c.spec.NetworkSpec.Vnet.ResourceGroup)
+}
+
+func (c *Cluster) subnetID(name string) string { return childID(c.VnetID(), "subnets", name) }
+
+// foreignVnet reports whether the vnet has been seen in Azure without the owner tag.
+func (c *Cluster) foreignVnet() bool { return !c.pins.VnetOwned && len(c.pins.VnetCIDRs) > 0 }
+
+// vnetHasIPv6 decides whether network interfaces get an IPv6 address.
+func (c *Cluster) vnetHasIPv6() bool { return hasIPv6(c.spec.NetworkSpec.Vnet.CIDRBlocks) }
+
+// extendedLocation returns the edge zone of a network resource, or nil.
+func (c *Cluster) extendedLocation() *network.ExtendedLocation {
+	location := c.spec.ExtendedLocation
+	if location == nil {
+		return nil
+	}
+	return &network.ExtendedLocation{Name: new(location.Name), Type: new(network.ExtendedLocationType(location.Type))}
+}
+
+func (c *Cluster) objectMeta(id string) metav1.ObjectMeta { return objectMeta(c.name, c.namespace, id) }
+
+// tags returns a cluster resource's tags. An empty role or name adds no tag.
+func (c *Cluster) tags(role, name string) map[string]string {
+	return tagSet{role: role, name: name, additional: []infrav1.Tags{c.spec.AdditionalTags}}.build(c.name)
+}
+
+// firstNonEmpty returns a copy of the first list that has an item.
+func firstNonEmpty(lists ...[]string) []string {
+	for _, list := range lists {
+		if len(list) > 0 {
+			return slices.Clone(list)
+		}
+	}
+	return nil
+}
+
+// containsFold looks for an Azure name, which is not case-sensitive.
+func containsFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
+}
