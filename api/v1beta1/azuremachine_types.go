@@ -144,7 +144,7 @@ type AzureMachineStatus struct {
 	Ready bool `json:"ready"`
 
 	// Addresses are the VM's name and IP addresses.
-	// +kubebuilder:validation:MaxItems=8448
+	// +kubebuilder:validation:MaxItems=256
 	// +optional
 	Addresses []clusterv1.MachineAddress `json:"addresses,omitempty"`
 

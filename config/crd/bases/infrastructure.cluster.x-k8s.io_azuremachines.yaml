@@ -629,7 +629,7 @@ spec:
                   - address
                   - type
                   type: object
-                maxItems: 8448
+                maxItems: 256
                 type: array
               conditions:
                 description: Conditions describe the current state.

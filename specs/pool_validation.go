@@ -1,0 +1,136 @@
+package specs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+)
+
+// ValidateAzureMachinePool returns every fault of an AzureMachinePool. On create, old is nil.
+func ValidateAzureMachinePool(pool, old *infrav1.AzureMachinePool) field.ErrorList {
+	faults := poolFaults(pool)
+	if old == nil {
+		if pool.Spec.ProviderID != "" {
+			return withoutPlacementFault(faults, field.NewPath("spec", "template"))
+		}
+		return faults
+	}
+	return slices.Concat(withoutOldFaults(faults, poolFaults(old)), providerIDFaults(old.Spec.ProviderID, pool.Spec.ProviderID), frozenPoolFaults(pool, old))
+}
+
+func poolFaults(pool *infrav1.AzureMachinePool) field.ErrorList {
+	path, spec := field.NewPath("spec"), poolVMSpec(&pool.Spec)
+	faults := slices.Concat(
+		validateVM(poolPaths(path), spec),
+		pool.Spec.ValidateScaleSet(path),
+		validateOptionalID(path.Child("providerID"), fromProviderID(spec.ProviderID), "Microsoft.Compute/virtualMachineScaleSets"),
+	)
+	pins, fault := readPins[poolPins](pool)
+	if fault != nil {
+		faults = append(faults, fault)
+	}
+	name, limit, namePath := scaleSetName(pool), maxVMName, field.NewPath("metadata", "name")
+	if cmp.Or(pins.Mode, pool.Spec.OrchestrationMode) != infrav1.OrchestrationFlexible {
+		limit = maxLinuxPrefix
+		if isWindows(spec) && strings.Contains(name, ".") {
+			faults = append(faults, field.Invalid(namePath, pool.Name, "a Windows computer name cannot hold a dot; use another name"))
+		}
+	}
+	if len(name) > limit {
+		faults = append(faults, field.Invalid(namePath, pool.Name, fmt.Sprintf("Azure limits this scale set's name to %d characters; use a shorter one", limit)))
+	}
+	return faults
+}
+
+// frozenPoolFaults refuses the changes that cannot reach a scale set that exists.
+func frozenPoolFaults(pool, old *infrav1.AzureMachinePool) field.ErrorList {
+	if old.Spec.ProviderID == "" {
+		return nil
+	}
+	var faults field.ErrorList
+	refuse := func(changed bool, path *field.Path, why string) {
+		if changed {
+			faults = append(faults, field.Forbidden(path, why+"; create a new pool"))
+		}
+	}
+	const fixed = "Azure cannot change this on a scale set"
+	paths := poolPaths(field.NewPath("spec"))
+	pins, _ := readPins[poolPins](old) // Unreadable pins must not block the update that repairs them.
+	before, after := poolVMSpec(&old.Spec), poolVMSpec(&pool.Spec)
+	uniform := cmp.Or(pins.Mode, old.Spec.OrchestrationMode) != infrav1.OrchestrationFlexible
+	changed := changedVMFields(before, after, pins.vmPins)
+
+	refuse(normalizeRegion(old.Spec.Location) != normalizeRegion(pool.Spec.Location), paths.spec.Child("location"), fixed)
+	oldCount, newCount := old.Spec.PlatformFaultDomainCount, pool.Spec.PlatformFaultDomainCount
+	refuse(!ptr.Equal(oldCount, newCount) && (uniform || ptr.Deref(oldCount, 1) != ptr.Deref(newCount, 1)), paths.spec.Child("platformFaultDomainCount"), fixed)
+	refuse(isWindows(before) != isWindows(after), paths.template.Child("osDisk", "osType"), fixed)
+	if !uniform {
+		return faults
+	}
+
+	refuse(slices.Contains(changed, "networkInterfaces"), paths.template.Child("networkInterfaces"),
+		"a Uniform set's network profile is never sent again, because that would drop the cloud provider's backend pools")
+	for _, extension := range before.VMExtensions {
+		kept := slices.ContainsFunc(after.VMExtensions, func(e infrav1.VMExtension) bool { return strings.EqualFold(e.Name, extension.Name) })
+		refuse(!kept, paths.template.Child("vmExtensions"), fmt.Sprintf("ASO cannot remove the extension %q from a Uniform set", extension.Name))
+	}
+	refuse(slices.Contains(changed, "disableVMBootstrapExtension") && !ptr.Deref(before.DisableVMBootstrapExtension, true),
+		paths.template.Child("disableVMBootstrapExtension"), "ASO cannot remove an extension from a Uniform set")
+
+	oldRole, newRole := canonicalVM(before, pins.vmPins, "").SystemAssignedIdentityRole, canonicalVM(after, pins.vmPins, "").SystemAssignedIdentityRole
+	if oldRole.Name != "" && after.Identity == infrav1.VMIdentitySystemAssigned {
+		path := paths.spec.Child("systemAssignedIdentityRole")
+		refuse(cmp.Or(newRole.Name, oldRole.Name) != oldRole.Name, path.Child("name"), "cannot be changed once set")
+		refuse(newRole.DefinitionID != oldRole.DefinitionID, path.Child("definitionID"), "Azure cannot give a named role assignment another role")
+	}
+	return faults
+}
+
+// ValidateAzureMachinePoolTemplate returns every fault of an AzureMachinePoolTemplate. On create, old is nil.
+func ValidateAzureMachinePoolTemplate(template, old *infrav1.AzureMachinePoolTemplate) field.ErrorList {
+	path, pool := field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
+	spec := poolVMSpec(pool)
+	faults := slices.Concat(validateVM(poolPaths(path), spec), validateTemplateVM(path, spec), pool.ValidateScaleSet(path))
+	if len(pool.ProviderIDList) > 0 {
+		faults = append(faults, field.Forbidden(path.Child("providerIDList"), "the controller sets it, so leave it out of a template"))
+	}
+	if old == nil {
+		return faults
+	}
+	faults = withoutOldFaults(faults, ValidateAzureMachinePoolTemplate(old, nil))
+	before := &old.Spec.Template.Spec
+	changed := append(changedVMFields(poolVMSpec(before), spec, vmPins{}), changedFields(scaleSetFields(before), scaleSetFields(pool))...)
+	if len(changed) > 0 {
+		faults = append(faults, field.Forbidden(path, fmt.Sprintf("the update changes %s, but %s", strings.Join(changed, ", "), frozenTemplateFix)))
+	}
+	return faults
+}
+
+// scaleSetFields returns the effective values of the fields that poolVMSpec leaves out.
+func scaleSetFields(spec *infrav1.AzureMachinePoolSpec) *infrav1.AzureMachinePoolSpec {
+	surge, unavailable, policy := spec.Rollout()
+	return &infrav1.AzureMachinePoolSpec{
+		Location:                 normalizeRegion(spec.Location),
+		OrchestrationMode:        cmp.Or(spec.OrchestrationMode, infrav1.OrchestrationUniform),
+		PlatformFaultDomainCount: spec.PlatformFaultDomainCount,
+		ZoneBalance:              spec.ZoneBalance,
+		Template:                 infrav1.AzureMachinePoolMachineTemplate{TerminateNotificationTimeout: spec.Template.TerminateNotificationTimeout},
+		Strategy: &infrav1.AzureMachinePoolDeploymentStrategy{
+			RollingUpdate: &infrav1.MachineRollingUpdateDeployment{MaxSurge: &surge, MaxUnavailable: &unavailable, DeletePolicy: policy},
+		},
+	}
+}
+
+// ValidateAzureMachinePoolMachine returns every fault of an AzureMachinePoolMachine. On create, old is nil.
+func ValidateAzureMachinePoolMachine(machine, old *infrav1.AzureMachinePoolMachine) field.ErrorList {
+	if old == nil || old.Spec.ProviderID == "" || old.Spec.ProviderID == machine.Spec.ProviderID {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(field.NewPath("spec", "providerID"), "cannot be changed once set; restore "+old.Spec.ProviderID)}
+}
