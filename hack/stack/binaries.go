@@ -64,24 +64,29 @@ func exists(path string) bool {
 
 func (w *workshop) bin(name string) string { return filepath.Join(w.root, "bin", name) }
 
-// run runs a command in a folder of the repository, and says so now and then if it takes long.
+// run runs a command in a folder of the repository.
 func (w *workshop) run(ctx context.Context, dir, name string, args ...string) (string, error) {
 	cmd := exec.Command(name, args...)
 	cmd.Dir = filepath.Join(w.root, dir)
-	done := make(chan struct{})
-	defer close(done)
-	go func() {
-		for start, tick := time.Now(), time.Tick(time.Minute); ; {
-			select {
-			case <-done:
-				return
-			case <-tick:
-				w.say("  still working, after %s", time.Since(start).Round(time.Second))
-			}
-		}
-	}()
 	out, err := process.Output(ctx, cmd)
 	return strings.TrimSpace(out), err
+}
+
+// compile builds a command of the module in dir, with a sign of life each minute.
+func (w *workshop) compile(ctx context.Context, dir, pkg, path string) error {
+	done := make(chan error)
+	go func() {
+		_, err := w.run(ctx, dir, "go", "build", "-ldflags=-w", "-o", path, pkg) // Linking is faster without DWARF.
+		done <- err
+	}()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(time.Minute):
+			w.say("Still building %s", filepath.Base(path))
+		}
+	}
 }
 
 // tryLock takes a lock that lasts until the file is closed or the process ends.
@@ -159,8 +164,7 @@ func (w *workshop) tool(ctx context.Context, t tool) (string, error) {
 	}
 	return w.ensure(ctx, t.name, stamp, func(path string) error {
 		w.say("Building %s", t.title)
-		_, err := w.run(ctx, "hack/tools", "go", "build", "-ldflags=-w", "-o", path, t.pkg)
-		return err
+		return w.compile(ctx, "hack/tools", t.pkg, path)
 	})
 }
 
@@ -171,8 +175,7 @@ func (w *workshop) manager(ctx context.Context) (string, error) {
 		if !exists(path) {
 			w.say("Building the provider's manager")
 		}
-		_, err := w.run(ctx, ".", "go", "build", "-o", path, "./cmd/manager")
-		return err
+		return w.compile(ctx, ".", "./cmd/manager", path)
 	})
 }
 

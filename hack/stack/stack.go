@@ -198,7 +198,7 @@ func (s *Stack) start(ctx context.Context) error {
 	return err
 }
 
-// build makes the programs, one at a time since each takes every core, and returns what installs each.
+// build makes the programs, and returns what installs each.
 func (s *Stack) build(ctx context.Context) ([]func(context.Context) error, error) {
 	aso := slimASO
 	switch mode := os.Getenv("ASO"); mode {
@@ -208,7 +208,34 @@ func (s *Stack) build(ctx context.Context) ([]func(context.Context) error, error
 	default:
 		return nil, fmt.Errorf("ASO=%s in the environment: use slim or full", mode)
 	}
-	capiDir, err := s.workshop.moduleDir(ctx, capiModule)
+
+	var (
+		asoPath      string
+		asoManifests *manifests
+		installs     []func(context.Context) error
+	)
+	// ASO is a chain of large packages that leaves a core idle, so the rest builds beside it.
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		if asoPath, err = s.workshop.tool(ctx, aso); err == nil && !s.options.NoManager {
+			s.options.ManagerBinary, err = s.managerBinary(ctx) // It reuses ASO's compiled packages.
+		}
+		return err
+	})
+	group.Go(func() (err error) {
+		if installs, err = s.buildCAPI(ctx); err == nil {
+			asoManifests, err = s.workshop.asoManifests(ctx, aso == fullASO)
+		}
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return append(installs, s.installManager, func(ctx context.Context) error { return s.installASO(ctx, asoPath, asoManifests) }), nil
+}
+
+func (s *Stack) buildCAPI(ctx context.Context) ([]func(context.Context) error, error) {
+	dir, err := s.workshop.moduleDir(ctx, capiModule)
 	if err != nil {
 		return nil, err
 	}
@@ -218,29 +245,15 @@ func (s *Stack) build(ctx context.Context) ([]func(context.Context) error, error
 			capiProvider{capiBootstrap, "bootstrap/kubeadm", "MachinePool=true,KubeadmBootstrapFormatIgnition=true"},
 			capiProvider{capiControlPlane, "controlplane/kubeadm", "ClusterTopology=true,KubeadmBootstrapFormatIgnition=true"})
 	}
-
 	var installs []func(context.Context) error
 	for _, provider := range providers {
 		path, err := s.workshop.tool(ctx, provider.tool)
 		if err != nil {
 			return nil, err
 		}
-		installs = append(installs, func(ctx context.Context) error { return s.installCAPI(ctx, provider, path, capiDir) })
+		installs = append(installs, func(ctx context.Context) error { return s.installCAPI(ctx, provider, path, dir) })
 	}
-	asoPath, err := s.workshop.tool(ctx, aso)
-	if err != nil {
-		return nil, err
-	}
-	asoManifests, err := s.workshop.asoManifests(ctx, aso == fullASO)
-	if err != nil {
-		return nil, err
-	}
-	if !s.options.NoManager {
-		if s.options.ManagerBinary, err = s.managerBinary(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return append(installs, s.installManager, func(ctx context.Context) error { return s.installASO(ctx, asoPath, asoManifests) }), nil
+	return installs, nil
 }
 
 func (s *Stack) makeDir() (err error) {

@@ -157,3 +157,27 @@ func TestWorkResumesAfterRestarts(t *testing.T) {
 	}
 	g.Eventually(readyReason(ctx, apply(t, "restarts", group("restarts")))).Should(gomega.Equal("Succeeded"))
 }
+
+func TestChangedInputWakesASO(t *testing.T) {
+	g := gomega.NewWithT(t)
+	const address = "{apiVersion: v1, kind: ConfigMap, metadata: {name: address}, data: {ip: %s}}\n"
+	obj := apply(t, "inputs", fmt.Sprintf(address, "10.0.0.1")+"---\n"+group("inputs")+`---
+apiVersion: network.azure.com/v1api20240601
+kind: PrivateDnsZone
+metadata: {name: zone}
+spec: {azureName: example.test, location: global, owner: {name: inputs}}
+---
+apiVersion: network.azure.com/v1api20240601
+kind: PrivateDnsZonesARecord
+metadata: {name: api}
+spec: {owner: {name: zone}, ttl: 60, aRecords: [{ipv4AddressFromConfig: {name: address, key: ip}}]}`)
+	inAzure := func() string {
+		record, _ := s.Cloud.Get(groupID("inputs") + "/providers/Microsoft.Network/privateDnsZones/example.test/A/api")
+		return record.String("properties.aRecords.ipv4Address")
+	}
+	// ASO drops a wake-up that comes while its write is in flight.
+	g.Eventually(readyReason(t.Context(), obj)).Should(gomega.Equal("Succeeded"))
+	g.Expect(inAzure()).To(gomega.Equal("10.0.0.1"))
+	apply(t, "inputs", fmt.Sprintf(address, "10.0.0.2"))
+	g.Eventually(inAzure).Should(gomega.Equal("10.0.0.2"))
+}
