@@ -105,7 +105,7 @@ func NewMachine(in MachineInput) (*Machine, error) {
 	if m.exists {
 		return m, nil
 	}
-	faults = slices.Concat(ValidateAzureMachine(azureMachine, nil), faults, m.creationFaults(paths, 0), m.zoneFaults(paths, m.zone, m.zoneRemedy()))
+	faults = slices.Concat(machineFaults(azureMachine), faults, m.creationFaults(paths, 0), m.zoneFaults(paths, m.zone, m.zoneRemedy()))
 	if len(faults) > 0 {
 		return nil, faults.ToAggregate()
 	}

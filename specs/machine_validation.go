@@ -18,7 +18,7 @@ var editableMachineFields = []string{
 const frozenTemplateFix = "a template cannot be changed; create a new one and point to it"
 
 // ValidateAzureMachine returns every fault of an AzureMachine. On create, old is nil.
-func ValidateAzureMachine(machine, old *infrav1.AzureMachine) field.ErrorList {
+func ValidateAzureMachine(machine, old *infrav1.AzureMachine, _ Options) field.ErrorList {
 	if old == nil {
 		return machineFaults(machine)
 	}
@@ -78,13 +78,13 @@ func validateVMName(path *field.Path, name string, spec *infrav1.AzureMachineSpe
 }
 
 // ValidateAzureMachineTemplate returns every fault of an AzureMachineTemplate. On create, old is nil.
-func ValidateAzureMachineTemplate(template, old *infrav1.AzureMachineTemplate) field.ErrorList {
+func ValidateAzureMachineTemplate(template, old *infrav1.AzureMachineTemplate, opts Options) field.ErrorList {
 	path, spec := field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
 	faults := append(validateVM(vmPaths{spec: path, template: path}, spec), validateTemplateVM(path, spec)...)
 	if old == nil {
 		return faults
 	}
-	faults = withoutOldFaults(faults, ValidateAzureMachineTemplate(old, nil))
+	faults = withoutOldFaults(faults, ValidateAzureMachineTemplate(old, nil, opts))
 	for _, name := range changedVMFields(&old.Spec.Template.Spec, spec, vmPins{}) {
 		faults = append(faults, field.Forbidden(path.Child(name), frozenTemplateFix))
 	}

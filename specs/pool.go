@@ -71,6 +71,9 @@ func NewPool(in PoolInput) (*Pool, error) {
 	p.terminateNotice = p.given.Template.TerminateNotificationTimeout
 	p.resolveMode(in.ObservedMode)
 	p.resolveZones(owner.Spec.FailureDomains)
+	if !pool.Spec.CanRoll() {
+		p.warn("maxSurge and maxUnavailable both come to 0, so no change replaces an instance; raise one of them to roll the pool")
+	}
 	if _, fingerprint := parseSSHKey(spec.SSHPublicKey); fingerprint != "" {
 		p.pins.SSHKey = fingerprint
 	}
@@ -174,7 +177,7 @@ func (p *Pool) resolveZones(failureDomains []string) {
 func (p *Pool) placementFaults(paths vmPaths, kubernetesVersion string) field.ErrorList {
 	ownTags := 0
 	if p.uniform() {
-		ownTags = 1 // The hash of the bootstrap data.
+		ownTags = 2 // The hashes of the bootstrap data and of the model.
 	}
 	faults := p.creationFaults(paths, ownTags)
 	for _, zone := range p.zones {

@@ -1,12 +1,14 @@
 package specs
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"slices"
 	"strings"
 
+	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -159,4 +161,19 @@ func (p *Pool) nicModels() []nicModel {
 		models = append(models, nicModel{Subnet: subnet, IPConfigs: given.PrivateIPConfigs, Accelerated: given.AcceleratedNetworking})
 	}
 	return models
+}
+
+// SameSizeAndImage reports whether the set, as ASO last read it, has the pool's size and image.
+// For a set that CAPZ made, which records no model, that is the best sign of being up to date.
+func (p *Pool) SameSizeAndImage(set *compute.VirtualMachineScaleSet) bool {
+	sku, profile := set.Status.Sku, set.Status.VirtualMachineProfile
+	if sku == nil || profile == nil || profile.StorageProfile == nil || profile.StorageProfile.ImageReference == nil {
+		return false
+	}
+	text := func(value *string) string { return ptr.Deref(value, "") }
+	live := profile.StorageProfile.ImageReference
+	marketplace := strings.Join([]string{text(live.Publisher), text(live.Offer), text(live.Sku), text(live.Version)}, ":")
+	image := cmp.Or(text(live.Id), text(live.CommunityGalleryImageId), text(live.SharedGalleryImageId), marketplace)
+	wanted, _ := imageModel(p.spec.Image)
+	return strings.EqualFold(text(sku.Name), p.spec.VMSize) && strings.EqualFold(image, wanted)
 }

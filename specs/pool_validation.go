@@ -13,7 +13,7 @@ import (
 )
 
 // ValidateAzureMachinePool returns every fault of an AzureMachinePool. On create, old is nil.
-func ValidateAzureMachinePool(pool, old *infrav1.AzureMachinePool) field.ErrorList {
+func ValidateAzureMachinePool(pool, old *infrav1.AzureMachinePool, _ Options) field.ErrorList {
 	faults := poolFaults(pool)
 	if old == nil {
 		if pool.Spec.ProviderID != "" {
@@ -93,7 +93,7 @@ func frozenPoolFaults(pool, old *infrav1.AzureMachinePool) field.ErrorList {
 }
 
 // ValidateAzureMachinePoolTemplate returns every fault of an AzureMachinePoolTemplate. On create, old is nil.
-func ValidateAzureMachinePoolTemplate(template, old *infrav1.AzureMachinePoolTemplate) field.ErrorList {
+func ValidateAzureMachinePoolTemplate(template, old *infrav1.AzureMachinePoolTemplate, opts Options) field.ErrorList {
 	path, pool := field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
 	spec := poolVMSpec(pool)
 	faults := slices.Concat(validateVM(poolPaths(path), spec), validateTemplateVM(path, spec), pool.ValidateScaleSet(path))
@@ -103,7 +103,7 @@ func ValidateAzureMachinePoolTemplate(template, old *infrav1.AzureMachinePoolTem
 	if old == nil {
 		return faults
 	}
-	faults = withoutOldFaults(faults, ValidateAzureMachinePoolTemplate(old, nil))
+	faults = withoutOldFaults(faults, ValidateAzureMachinePoolTemplate(old, nil, opts))
 	before := &old.Spec.Template.Spec
 	changed := append(changedVMFields(poolVMSpec(before), spec, vmPins{}), changedFields(scaleSetFields(before), scaleSetFields(pool))...)
 	if len(changed) > 0 {
@@ -128,7 +128,7 @@ func scaleSetFields(spec *infrav1.AzureMachinePoolSpec) *infrav1.AzureMachinePoo
 }
 
 // ValidateAzureMachinePoolMachine returns every fault of an AzureMachinePoolMachine. On create, old is nil.
-func ValidateAzureMachinePoolMachine(machine, old *infrav1.AzureMachinePoolMachine) field.ErrorList {
+func ValidateAzureMachinePoolMachine(machine, old *infrav1.AzureMachinePoolMachine, _ Options) field.ErrorList {
 	if old == nil || old.Spec.ProviderID == "" || old.Spec.ProviderID == machine.Spec.ProviderID {
 		return nil
 	}

@@ -29,18 +29,34 @@ func (s *AzureMachinePoolSpec) ValidateScaleSet(path *field.Path) field.ErrorLis
 	return faults
 }
 
+// CanRoll is false when the strategy allows neither a surge nor an unavailable instance.
+func (s *AzureMachinePoolSpec) CanRoll() bool {
+	maxSurge, maxUnavailable, _ := s.Rollout()
+	return perHundred(maxSurge) > 0 || perHundred(maxUnavailable) > 0
+}
+
+// perHundred returns what a limit comes to for 100 replicas, or -1 if it cannot be read.
+func perHundred(limit intstr.IntOrString) int {
+	value, err := intstr.GetScaledValueFromIntOrPercent(&limit, 100, true)
+	if err != nil {
+		return -1
+	}
+	return value
+}
+
 func (s *AzureMachinePoolSpec) validateRollout(path *field.Path) field.ErrorList {
 	var faults field.ErrorList
-	isZero := func(name string, limit intstr.IntOrString) bool {
-		value, err := intstr.GetScaledValueFromIntOrPercent(&limit, 100, true)
-		if err != nil || value < 0 {
+	check := func(name string, limit intstr.IntOrString) {
+		if perHundred(limit) < 0 {
 			faults = append(faults, field.Invalid(path.Child(name), limit.String(), `use a number from 0, or a percentage such as "25%"`))
 		}
-		return err == nil && value == 0
 	}
 	maxSurge, maxUnavailable, _ := s.Rollout()
-	if noSurge, noneUnavailable := isZero("maxSurge", maxSurge), isZero("maxUnavailable", maxUnavailable); noSurge && noneUnavailable {
-		faults = append(faults, field.Invalid(path.Child("maxSurge"), maxSurge.String(), "with maxUnavailable 0 too, no instance could be replaced; raise one of them"))
+	check("maxSurge", maxSurge)
+	check("maxUnavailable", maxUnavailable)
+	// "0%" passes, because CAPZ lets it and its own Flexible template uses it.
+	if zero := intstr.FromInt32(0); maxSurge == zero && maxUnavailable == zero {
+		faults = append(faults, field.Invalid(path.Child("maxSurge"), 0, "with maxUnavailable 0 too, no instance could be replaced; raise one of them"))
 	}
 	return faults
 }

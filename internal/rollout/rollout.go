@@ -44,7 +44,7 @@ type Instance struct {
 type Pool struct {
 	Desired int
 	// MaxSurge and MaxUnavailable are numbers or percentages of Desired. The first rounds up and the second down.
-	// If both come to 0, one instance may be unavailable, or nothing could ever be replaced.
+	// Without surge, a percentage above 0 lets at least one instance be unavailable. If both are 0, nothing is replaced.
 	MaxSurge, MaxUnavailable intstr.IntOrString
 	Policy                   Policy
 	Instances                []Instance
@@ -95,8 +95,8 @@ func (p Pool) limits() (ceiling, floor int, err error) {
 	if min(p.Desired, surge, unavailable) < 0 {
 		return 0, 0, fmt.Errorf("replicas (%d), maxSurge (%d) and maxUnavailable (%d) cannot be negative", p.Desired, surge, unavailable)
 	}
-	if surge == 0 && unavailable == 0 {
-		unavailable = 1
+	if perHundred, _ := intstr.GetScaledValueFromIntOrPercent(&p.MaxUnavailable, 100, false); surge == 0 && perHundred > 0 {
+		unavailable = max(1, unavailable)
 	}
 	return p.Desired + surge, max(0, p.Desired-unavailable), nil
 }

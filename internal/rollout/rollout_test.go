@@ -51,6 +51,7 @@ func TestDecide(t *testing.T) {
 		{"without surge it deletes first", 3, "0", "1", Newest, "a:r b:r c:r", 0, 0, "c"},
 		{"surge rounds up and unavailable down", 3, "40%", "40%", Oldest, "a:r b:r c:r", 0, 2, "a"},
 		{"limits that round to nothing still roll", 3, "0", "10%", Oldest, "a:r b:r c:r", 0, 0, "a"},
+		{"limits of nothing replace nothing", 3, "0%", "0", Oldest, "a:r b:r c:r", 0, 0, ""},
 		{"scale-in follows the policy", 2, "1", "0", Oldest, "a:cr b:cr c:cr", 0, 0, "a"},
 		{"a mark beats the policy", 2, "1", "0", Oldest, "a:cr b:cr c:crm", 0, 0, "c"},
 		{"a mark waits for the scale-in", 3, "1", "0", Oldest, "a:cr b:cr c:crm", 0, 0, ""},
@@ -110,7 +111,7 @@ func (w *world) edit() {
 		w.pool.MaxUnavailable, unavailable = intstr.Parse(fmt.Sprint(percent, "%")), w.pool.Desired*percent/100
 	}
 	if surge+unavailable == 0 {
-		unavailable = 1
+		w.pool.MaxUnavailable, unavailable = intstr.Parse("1%"), 1
 	}
 	w.ceiling, w.floor = w.pool.Desired+surge, w.pool.Desired-unavailable
 }

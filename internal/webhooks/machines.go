@@ -1,10 +1,36 @@
 package webhooks
 
 import (
+	"errors"
+
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
-// setupMachines registers the machine and pool kinds, as setupClusters does the others.
-func setupMachines(ctrl.Manager, specs.Options) error { return nil }
+// +kubebuilder:webhook:name=validation.azuremachine.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachine,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachines,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azuremachinetemplate.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachinetemplate,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachinetemplates,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azuremachinepool.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachinepool,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachinepools,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azuremachinepooltemplate.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachinepooltemplate,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachinepooltemplates,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azuremachinepoolmachine.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachinepoolmachine,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachinepoolmachines,verbs=update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+
+func setupMachines(mgr ctrl.Manager, opts specs.Options) error {
+	return errors.Join(
+		validator[*infrav1.AzureMachine]{
+			faults: specs.ValidateAzureMachine, opts: opts,
+		}.register(mgr, &infrav1.AzureMachine{}),
+		validator[*infrav1.AzureMachineTemplate]{
+			faults: specs.ValidateAzureMachineTemplate, template: true, opts: opts,
+		}.register(mgr, &infrav1.AzureMachineTemplate{}),
+		validator[*infrav1.AzureMachinePool]{
+			faults: specs.ValidateAzureMachinePool, opts: opts,
+		}.register(mgr, &infrav1.AzureMachinePool{}),
+		validator[*infrav1.AzureMachinePoolTemplate]{
+			faults: specs.ValidateAzureMachinePoolTemplate, template: true, opts: opts,
+		}.register(mgr, &infrav1.AzureMachinePoolTemplate{}),
+		validator[*infrav1.AzureMachinePoolMachine]{
+			faults: specs.ValidateAzureMachinePoolMachine, opts: opts,
+		}.register(mgr, &infrav1.AzureMachinePoolMachine{}),
+	)
+}
