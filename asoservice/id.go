@@ -16,12 +16,12 @@ func idOf(obj Object) azureID {
 
 func (id azureID) name() string { return path.Base(string(id)) }
 
-// parent returns the resource that this one is a child of, or "" for a group or a top-level resource.
+// parent returns the resource that Azure locks while it writes this one, or "". A scale set's instances lock nothing.
 func (id azureID) parent() azureID {
 	// An ID is a list of key and value pairs, and a top-level resource's pair follows the provider's.
 	parts := strings.Split(string(id), "/")
 	n := len(parts)
-	if n < 7 || parts[n-4] == "providers" {
+	if n < 7 || parts[n-4] == "providers" || parts[n-4] == "virtualmachinescalesets" {
 		return ""
 	}
 	return azureID(strings.Join(parts[:n-2], "/"))

@@ -122,8 +122,10 @@ func (it *item) gone() Result {
 
 // Observation is what ASO last learnt about a resource.
 type Observation struct {
-	// Current is false while ASO has yet to answer the latest change, nudge or resume.
+	// Current is false while ASO has yet to answer the latest change or nudge.
 	Current bool
+	// Writable is set while ASO may write the resource.
+	Writable bool
 	// Exists and Absent are both false when ASO has no answer, or an error.
 	Exists, Absent bool
 	// ProvisioningState is Azure's, if the kind has one.
@@ -136,7 +138,8 @@ type Observation struct {
 func Observe(obj Object) Observation {
 	it := newItem(obj)
 	return Observation{
-		Current:           it.answered() && it.record.HeldUntil.IsZero(),
+		Current:           it.answered(),
+		Writable:          it.open(),
 		Exists:            it.exists(),
 		Absent:            it.absent() && !it.open(),
 		ProvisioningState: provisioningState(obj),

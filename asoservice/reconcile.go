@@ -88,7 +88,8 @@ func (r *run[T, S]) decide(ctx context.Context, w *wanted, it *item) Result {
 // needsWrite reports whether a sealable resource that exists has to be written again.
 func (r *run[T, S]) needsWrite(w *wanted, it *item) bool {
 	if r.Reopen != nil {
-		return r.Reopen(r.scope, w.object.(T), it.object.(T))
+		refused := it.record.Problem != nil && !it.failed()
+		return r.Reopen(r.scope, it.object.(T), it.record.Hash != w.hash || refused)
 	}
 	ourCreationFailed := it.failed() && it.attempted() > 0 && r.creation(w) != Never
 	return ourCreationFailed && time.Since(it.object.GetCreationTimestamp().Time) < giveUpAfter
@@ -108,7 +109,7 @@ func (r *run[T, S]) leaveAlone(ctx context.Context, it *item) Result {
 func (r *run[T, S]) maintain(ctx context.Context, w *wanted, it *item) Result {
 	_, tagged := tagsIn(specOf(it.object))
 	switch {
-	case r.Seal != nil && it.settled(), w.matches(it), r.Reopen != nil && it.record.Hash == w.hash:
+	case r.Seal != nil && it.settled(), w.matches(it), r.Reopen != nil:
 		return r.observeOpen(ctx, it)
 	case it.polling():
 		// A write now would cost ASO its record of the operation.
@@ -169,7 +170,7 @@ func (r *run[T, S]) watchSealed(ctx context.Context, w *wanted, it *item) Result
 		return r.close(ctx, it)
 	case !it.exists():
 		return it.progress("reading from Azure")
-	case r.Reopen != nil && it.answered() && r.Reopen(r.scope, w.object.(T), it.object.(T)):
+	case r.Reopen != nil && it.answered() && r.needsWrite(w, it):
 		return r.close(ctx, it)
 	case it.failed():
 		return r.failedInAzure(ctx, it)

@@ -71,7 +71,8 @@ type Service[T Object, S Scope] struct {
 	// should add a reference that cannot resolve, and must be idempotent.
 	Seal func(T)
 	// Reopen reports whether a sealed resource needs one more write. It is asked again after a fresh read.
-	Reopen func(scope S, wanted, live T) bool
+	// changed is set if Specs now returns something that Azure has not accepted.
+	Reopen func(scope S, live T, changed bool) bool
 	// Recheck returns how old the status of a resource that is only read may be. Zero leaves it to ASO's resync.
 	Recheck func(scope S, live T) time.Duration
 	// Irreplaceable resources go only with their owner, never as orphans. Once sealed, they are never created again.
