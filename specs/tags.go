@@ -74,3 +74,6 @@ func validateTags(path *field.Path, tags infrav1.Tags) field.ErrorList {
 	}
 	return faults
 }
+
+// OwnerTag returns the key of the tag that marks an Azure resource as a cluster's.
+func OwnerTag(clusterName string) string { return ownerTagPrefix + clusterName }

@@ -10,6 +10,32 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
+      path: /guard-aso-objects
+  failurePolicy: Fail
+  name: guard.aso.infrastructure.cluster.x-k8s.io
+  objectSelector:
+    matchExpressions:
+    - key: aso.infrastructure.cluster.x-k8s.io/service
+      operator: Exists
+  rules:
+  - apiGroups:
+    - resources.azure.com
+    - network.azure.com
+    - compute.azure.com
+    - authorization.azure.com
+    apiVersions:
+    - '*'
+    operations:
+    - DELETE
+    resources:
+    - '*'
+  sideEffects: None
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
       path: /validate-infrastructure-cluster-x-k8s-io-v1beta1-azurecluster
   failurePolicy: Fail
   name: validation.azurecluster.infrastructure.cluster.x-k8s.io

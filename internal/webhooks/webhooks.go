@@ -18,6 +18,7 @@ import (
 
 // Setup registers every webhook with the manager.
 func Setup(mgr ctrl.Manager, opts specs.Options) error {
+	setupGuard(mgr)
 	return errors.Join(setupClusters(mgr, opts), setupMachines(mgr, opts))
 }
 

@@ -1,0 +1,22 @@
+# Kustomize does not rename these references, so they hold the names that config/default gives.
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: selfsigned-issuer
+  namespace: system
+spec:
+  selfSigned: {}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: serving-cert
+  namespace: system
+spec:
+  dnsNames:
+  - capaso-webhook-service.capaso-system.svc
+  - capaso-webhook-service.capaso-system.svc.cluster.local
+  issuerRef:
+    kind: Issuer
+    name: capaso-selfsigned-issuer
+  secretName: capaso-webhook-service-cert

@@ -1,0 +1,61 @@
+package controllers
+
+import (
+	"context"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const reasonInvalidCatalog = "InvalidCatalog"
+
+// catalogCache parses each version of the catalog ConfigMap once.
+type catalogCache struct {
+	mutex   sync.Mutex
+	version string
+	parsed  *specs.Catalog
+	err     error
+}
+
+// currentCatalog returns nil, which stands for the built-in rules, if there is no ConfigMap.
+// With an error it returns the last catalog that was valid.
+func (e *env) currentCatalog(ctx context.Context) (*specs.Catalog, error) {
+	if e.Catalog.Namespace == "" {
+		return nil, nil
+	}
+	configMap := &corev1.ConfigMap{}
+	if err := e.client.Get(ctx, e.Catalog, configMap, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	c := &e.catalog
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.version != configMap.ResourceVersion {
+		c.version, c.err = configMap.ResourceVersion, nil
+		if parsed, err := specs.ParseCatalog(configMap.Data); err != nil {
+			c.err = problem(reasonInvalidCatalog, "ConfigMap %s: %v", e.Catalog, err)
+		} else {
+			c.parsed = parsed
+		}
+	}
+	return c.parsed, c.err
+}
+
+// resolveCluster applies the defaults. A broken catalog stops only an object that has defaults still to pin.
+func (e *env) resolveCluster(ctx context.Context, cluster *clusterv1.Cluster, azureCluster *infrav1.AzureCluster, obj client.Object) (*specs.Cluster, error) {
+	options := e.Specs
+	var err error
+	if options.Catalog, err = e.currentCatalog(ctx); err != nil && !hasPins(obj) {
+		return nil, err
+	}
+	resolved, err := specs.NewCluster(cluster, azureCluster, options)
+	return resolved, invalid(err)
+}
+
+// hasPins also tells that an object has got as far as asking for Azure resources.
+func hasPins(obj client.Object) bool { return obj.GetAnnotations()[infrav1.PinnedAnnotation] != "" }

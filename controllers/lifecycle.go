@@ -1,0 +1,132 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/cluster-api/util/conditions"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+)
+
+// These are clusterctl's. Its API package would bring in all of clusterctl.
+const (
+	blockMoveAnnotation     = "clusterctl.cluster.x-k8s.io/block-move"
+	deleteForMoveAnnotation = "clusterctl.cluster.x-k8s.io/delete-for-move"
+)
+
+const stalledRetry = 10 * time.Second
+
+// lifecycle is what differs between the kinds that own ASO objects.
+type lifecycle interface {
+	reconcile(ctx context.Context) asoservice.Result
+	pause(ctx context.Context) asoservice.Result
+	// recover gives every resource an object. It runs to its end once, before the first delete.
+	recover(ctx context.Context) asoservice.Result
+	delete(ctx context.Context) asoservice.Result
+}
+
+// run is the reconcile that all owners share.
+func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (ctrl.Result, error) {
+	_, moving := s.object.GetAnnotations()[deleteForMoveAnnotation]
+	if moving || (deleting(s.object) && !controllerutil.ContainsFinalizer(s.object, finalizer)) {
+		return ctrl.Result{}, nil
+	}
+	if s.aso.Behind(ctx, s.object) {
+		return ctrl.Result{RequeueAfter: 200 * time.Millisecond}, nil
+	}
+	version := s.object.GetResourceVersion()
+
+	var result asoservice.Result
+	switch cause := s.pausedBy(); {
+	case cause != "":
+		result = steps.pause(ctx)
+		s.reportPaused(cause, result)
+	case deleting(s.object):
+		result = s.runDelete(ctx, finalizer, steps)
+	case s.cluster == nil:
+		s.reportReady(waitingFor(reasonWaitingForCluster, "waiting for a Cluster to own this object"))
+	case s.clusterDeleting():
+		// Until this object's turn comes, nothing may be created, nor brought back by ASO's resync.
+		result = asoservice.Result{Err: steps.pause(ctx).Err}
+	default:
+		controllerutil.AddFinalizer(s.object, finalizer)
+		// clusterctl looks for this before it pauses the cluster, so it has to be there already.
+		s.annotate(blockMoveAnnotation, "true")
+		result = steps.reconcile(ctx)
+		s.reportReady(result)
+	}
+	if len(result.Stalled) > 0 {
+		// Not every cause is watched: a machine's bootstrap Secret is not.
+		result = result.After(stalledRetry)
+	}
+
+	err := s.save(ctx)
+	gone := deleting(s.object) && !controllerutil.ContainsFinalizer(s.object, finalizer)
+	if err == nil && !gone {
+		err = s.saveStatus(ctx)
+	}
+	if !gone && s.object.GetResourceVersion() != version {
+		s.aso.Wrote(s.object, s.object)
+	}
+	if errors.Is(err, errStale) {
+		result, err = result.After(200*time.Millisecond), nil
+	}
+	if err = errors.Join(result.Err, err); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: result.RetryAfter}, nil
+}
+
+func (s *session) runDelete(ctx context.Context, finalizer string, steps lifecycle) asoservice.Result {
+	// The condition is the latch: after it, a missing object is one that we deleted.
+	if conditions.GetReason(s.object, clusterv1.DeletingCondition) != clusterv1.DeletingReason {
+		if result := steps.recover(ctx); !result.Done() {
+			s.reportDeleting(reasonPreparing, result)
+			return result
+		}
+	}
+	result := steps.delete(ctx)
+	s.reportDeleting(clusterv1.DeletingReason, result)
+	if result.Done() {
+		controllerutil.RemoveFinalizer(s.object, finalizer)
+	}
+	return result
+}
+
+// pausedBy says why the object is paused, or returns "". Cluster API's helper overlooks the Cluster's annotation.
+func (s *session) pausedBy() string {
+	switch {
+	case s.cluster != nil && ptr.Deref(s.cluster.Spec.Paused, false):
+		return "the Cluster has spec.paused"
+	case s.cluster != nil && annotations.HasPaused(s.cluster):
+		return "the Cluster has the annotation " + clusterv1.PausedAnnotation
+	case annotations.HasPaused(s.object):
+		return "this object has the annotation " + clusterv1.PausedAnnotation
+	case s.pausedWith != nil && annotations.HasPaused(s.pausedWith):
+		return s.pausedWith.GetName() + " has the annotation " + clusterv1.PausedAnnotation
+	}
+	return ""
+}
+
+// reportPaused lets clusterctl go on only once ASO has stopped: it would delete in Azure what clusterctl deletes here.
+func (s *session) reportPaused(cause string, result asoservice.Result) {
+	paused := metav1.Condition{Type: clusterv1.PausedCondition, Status: metav1.ConditionTrue, Reason: clusterv1.PausedReason, Message: cause}
+	if result.Done() {
+		delete(s.object.GetAnnotations(), blockMoveAnnotation)
+	} else {
+		blocked := result.Condition("")
+		paused.Message += "; clusterctl move is blocked:\n" + blocked.Message
+		if len(result.Stalled) > 0 {
+			paused.Reason = blocked.Reason
+		}
+	}
+	conditions.Set(s.object, paused)
+}

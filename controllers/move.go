@@ -1,0 +1,76 @@
+package controllers
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+)
+
+const (
+	// moveLabel is what clusterctl finds the CRDs to move by.
+	moveLabel            = "clusterctl.cluster.x-k8s.io"
+	reasonCRDsNotMovable = "CRDsNotLabelledForMove"
+	moveCheckInterval    = 10 * time.Second
+)
+
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=list
+
+// moveCheck remembers which of ASO's CRDs lack the label, so that pausing many clusters costs one read.
+type moveCheck struct {
+	mutex      sync.Mutex
+	at         time.Time
+	unlabelled []string
+}
+
+// checkMovable stalls if clusterctl move would take our objects and leave ASO's behind.
+func (e *env) checkMovable(ctx context.Context) asoservice.Result {
+	e.move.mutex.Lock()
+	defer e.move.mutex.Unlock()
+	if time.Since(e.move.at) > moveCheckInterval {
+		unlabelled, err := e.unmovableCRDs(ctx)
+		if err != nil {
+			return asoservice.Result{Err: err}
+		}
+		e.move.at, e.move.unlabelled = time.Now(), unlabelled
+	}
+	if len(e.move.unlabelled) == 0 {
+		return asoservice.Result{}
+	}
+	return asoservice.Stalled(reasonCRDsNotMovable, "it would leave ASO's objects behind; run ASO with --crd-labels=%s= in both management clusters, to label %s",
+		moveLabel, strings.Join(e.move.unlabelled, ", ")).After(moveCheckInterval)
+}
+
+// unmovableCRDs returns ASO's CRDs that clusterctl move would not see. If it would not see ours either, none matters.
+func (e *env) unmovableCRDs(ctx context.Context) ([]string, error) {
+	crds := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinitionList"}}
+	if err := e.uncached.List(ctx, crds, client.HasLabels{moveLabel}); err != nil {
+		return nil, fmt.Errorf("listing CRDs: %w", err)
+	}
+	labelled := func(name string) bool {
+		return slices.ContainsFunc(crds.Items, func(crd metav1.PartialObjectMetadata) bool { return crd.Name == name })
+	}
+	if !labelled("azureclusters." + infrav1.GroupVersion.Group) {
+		return nil, nil
+	}
+	unlabelled := sets.New[string]()
+	for _, gvk := range e.asoKinds {
+		mapping, err := e.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+		if err != nil {
+			return nil, err
+		}
+		if name := mapping.Resource.GroupResource().String(); !labelled(name) {
+			unlabelled.Insert(name)
+		}
+	}
+	return sets.List(unlabelled), nil
+}

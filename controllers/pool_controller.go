@@ -1,0 +1,223 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+const (
+	// poolFinalizer is the name that CAPZ gave it.
+	poolFinalizer = "machinepool.cluster.x-k8s.io"
+
+	// modelAnnotation holds, on a pool, the model that it wants, and on a pool machine, the one that it was made from.
+	modelAnnotation = prefix + "model"
+)
+
+// poolInputs is what the reconciles of a pool and of its machines both read. Any of the objects may be nil.
+type poolInputs struct {
+	pool         *infrav1.AzureMachinePool
+	machinePool  *clusterv1.MachinePool
+	azureCluster *infrav1.AzureCluster
+	set          *compute.VirtualMachineScaleSet
+
+	input     specs.PoolInput
+	poolSpecs *specs.Pool
+}
+
+func (in *poolInputs) load(ctx context.Context, s *session) error {
+	var clusterErr, poolErr error
+	if in.azureCluster, clusterErr = s.azureClusterOf(ctx, s.cluster); in.pool == nil {
+		return clusterErr
+	}
+	in.machinePool, poolErr = get[clusterv1.MachinePool](ctx, s.env, in.pool.Namespace, ownerName(in.pool, "MachinePool"))
+	sets, setErr := asoservice.List[*compute.VirtualMachineScaleSet](ctx, s.aso, in.pool)
+	if len(sets) > 0 {
+		in.set = sets[0]
+	}
+	return errors.Join(clusterErr, poolErr, setErr)
+}
+
+// resolve applies the defaults. withKey is for those who are going to create something.
+func (in *poolInputs) resolve(ctx context.Context, s *session, withKey bool) (err error) {
+	in.input = specs.PoolInput{MachinePool: in.machinePool, AzureMachinePool: in.pool}
+	if in.input.Cluster, err = s.resolveCluster(ctx, s.cluster, in.azureCluster, in.pool); err != nil {
+		return err
+	}
+	if in.set != nil && ours(in.set) && in.set.Status.Id != nil {
+		in.input.ObservedMode = infrav1.OrchestrationMode(ptr.Deref(in.set.Status.OrchestrationMode, compute.OrchestrationMode_STATUS_Uniform))
+	}
+	if in.poolSpecs, err = specs.NewPool(in.input); err != nil || !withKey || !in.poolSpecs.NeedsSSHKey() {
+		return invalid(err)
+	}
+	if in.input.GeneratedSSHKey, err = s.generatedSSHKey(ctx, in.azureCluster); err != nil {
+		return err
+	}
+	in.poolSpecs, err = specs.NewPool(in.input)
+	return invalid(err)
+}
+
+// withBootstrapData returns the pool's specs with its current bootstrap data. The Secret is followed, since it rotates.
+func (in *poolInputs) withBootstrapData(ctx context.Context, e *env) (*specs.Pool, error) {
+	name := ptr.Deref(in.machinePool.Spec.Template.Spec.Bootstrap.DataSecretName, "")
+	if name == "" {
+		return nil, asoservice.Pending("waiting for the MachinePool's bootstrap data")
+	}
+	secret, err := e.secrets.get(ctx, client.ObjectKey{Namespace: in.pool.Namespace, Name: name})
+	if err != nil {
+		return nil, err
+	}
+	input := in.input
+	if input.BootstrapData, err = bootstrapData(name, secret); err != nil {
+		return nil, err
+	}
+	complete, err := specs.NewPool(input)
+	if err == nil {
+		err = complete.Blocked()
+	}
+	return complete, invalid(err)
+}
+
+// model changes when the instances need replacing. A new bootstrap config does that; new data in the old one does not.
+func (in *poolInputs) model() string {
+	config := in.machinePool.Spec.Template.Spec.Bootstrap.ConfigRef
+	if !config.IsDefined() {
+		return in.poolSpecs.Model()
+	}
+	sum := sha256.Sum256([]byte(config.Kind + "/" + config.Name))
+	return fmt.Sprintf("%s-%x", in.poolSpecs.Model(), sum[:4])
+}
+
+func (in *poolInputs) uniform() bool { return in.poolSpecs.Mode() == infrav1.OrchestrationUniform }
+
+// poolScope is one reconcile of an AzureMachinePool.
+type poolScope struct {
+	*session
+	poolInputs
+	pools *poolEnv
+
+	members []member
+	// complete is poolSpecs with bootstrap data, or nil with the cause in blocked. No instance can be made then.
+	complete *specs.Pool
+	blocked  error
+	// searching holds the numbers of the instances to look for, and found the IDs of those that are there.
+	searching []int
+	found     []string
+	doomed    string
+}
+
+func (e *poolEnv) reconcilePool(ctx context.Context, pool *infrav1.AzureMachinePool) (ctrl.Result, error) {
+	if !e.serves(pool) {
+		return ctrl.Result{}, nil
+	}
+	// The set's capacity is absolute, so it must not be written while an instance is being deleted.
+	defer e.lock(string(pool.UID))()
+	session, err := e.newSession(ctx, pool)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	s := &poolScope{session: session, poolInputs: poolInputs{pool: pool}, pools: e}
+	if err := s.load(ctx, session); err != nil {
+		return ctrl.Result{}, err
+	}
+	if s.machinePool == nil && !deleting(pool) && s.pausedBy() == "" {
+		return ctrl.Result{}, nil
+	}
+	return s.run(ctx, poolFinalizer, s)
+}
+
+func (s *poolScope) reconcile(ctx context.Context) asoservice.Result {
+	s.pool.Status.InfrastructureMachineKind = "AzureMachinePoolMachine"
+	if deleting(s.machinePool) {
+		return asoservice.Waiting("the MachinePool is being deleted")
+	}
+	existed := s.pool.Spec.ProviderID != ""
+	if result := s.admit(ctx, s.azureCluster, existed); !result.Done() {
+		return result
+	}
+	if !existed && s.machinePool.Spec.Template.Spec.Bootstrap.DataSecretName == nil {
+		return waitingFor(reasonWaitingForBootstrapData, "waiting for the MachinePool's bootstrap data")
+	}
+	if err := s.prepare(ctx); err != nil {
+		return asoservice.ResultOf(err)
+	}
+
+	result := s.report(poolPlan.Reconcile(ctx, s.aso, s)).And(asoservice.ResultOf(s.blocked))
+	if s.setExists() {
+		s.pool.Spec.ProviderID = cmp.Or(s.pool.Spec.ProviderID, s.poolSpecs.ProviderID())
+		result = result.And(s.reconcileMembers(ctx))
+	}
+	return result.And(s.reportMembers())
+}
+
+// prepare reads and stores all that the plan rests on.
+func (s *poolScope) prepare(ctx context.Context) error {
+	if err := errors.Join(s.resolve(ctx, s.session, true), s.loadMembers(ctx)); err != nil {
+		return err
+	}
+	s.complete, s.blocked = s.withBootstrapData(ctx, s.env)
+	warnings := s.poolSpecs.Warnings()
+	if annotations.ReplicasManagedByExternalAutoscaler(s.machinePool) && !s.uniform() {
+		warnings = append(warnings, "Azure cannot scale a Flexible pool, so "+clusterv1.ReplicasManagedByAnnotation+
+			" has no effect; run the cluster autoscaler with --cloud-provider=clusterapi, which sets the MachinePool's replicas")
+	}
+	s.note(conditionSpecApplied, "NotAllApplied", warnings)
+	s.annotate(infrav1.PinnedAnnotation, s.poolSpecs.Pins())
+	s.annotate(modelAnnotation, s.model())
+	s.noteFirstModel()
+	if err := errors.Join(s.save(ctx), s.planSearch(ctx)); err != nil {
+		return err
+	}
+	return s.ensureVMSecrets(ctx, s.poolSpecs.Secrets())
+}
+
+// external reports whether something else sets the scale set's capacity.
+func (s *poolScope) external() bool {
+	return s.uniform() && annotations.ReplicasManagedByExternalAutoscaler(s.machinePool)
+}
+
+func (s *poolScope) desired() int { return int(ptr.Deref(s.machinePool.Spec.Replicas, 1)) }
+
+func (s *poolScope) pause(ctx context.Context) asoservice.Result {
+	return poolPlan.Pause(ctx, s.aso, s).Result()
+}
+
+func (s *poolScope) recover(ctx context.Context) asoservice.Result {
+	s.pool.Status.ProvisioningState = infrav1.Deleting
+	if err := s.loadMembers(ctx); err != nil {
+		return asoservice.Result{Err: err}
+	}
+	if len(s.members) > 0 {
+		// The set stays as it is meanwhile: a write would bring back the instances that have gone.
+		result := asoservice.Waiting("waiting for the pool's machines to be deleted").And(asoservice.Result{Err: s.pause(ctx).Err})
+		for _, m := range s.members {
+			result = result.And(asoservice.Result{Err: s.remove(ctx, m)})
+		}
+		return result
+	}
+	if (!hasPins(s.pool) && s.pool.Spec.ProviderID == "") || s.azureCluster == nil || s.resolve(ctx, s.session, false) != nil {
+		return asoservice.Result{}
+	}
+	return poolPlan.Recover(ctx, s.aso, s).Result()
+}
+
+func (s *poolScope) delete(ctx context.Context) asoservice.Result {
+	var err error
+	if s.doomed, err = s.findDoomed(ctx, s.azureCluster); err != nil {
+		return asoservice.Result{Err: err}
+	}
+	return poolPlan.Delete(ctx, s.aso, s).Result()
+}

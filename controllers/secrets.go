@@ -1,0 +1,121 @@
+package controllers
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/rsa"
+	"fmt"
+	"maps"
+
+	"golang.org/x/crypto/ssh"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+// secretLabel selects our Secrets for the cache. The label "<cluster>: owned", as in CAPZ, says that we may write one.
+const secretLabel = prefix + "secret"
+
+// ensureSecret creates or updates a Secret of the owner's, and returns it. One that the user made is returned untouched.
+func (e *env) ensureSecret(ctx context.Context, owner client.Object, name string, fill func(*corev1.Secret) error) (*corev1.Secret, error) {
+	key, clusterName := client.ObjectKey{Namespace: owner.GetNamespace(), Name: name}, clusterNameOf(owner)
+	stored, err := get[corev1.Secret](ctx, e, key.Namespace, key.Name)
+	if err == nil && stored == nil && e.secrets.follows(key) {
+		stored, err = e.secrets.get(ctx, key)
+	}
+	if err != nil || (stored != nil && stored.Labels[clusterName] != "owned") {
+		return stored, err
+	}
+
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
+	if stored != nil {
+		secret = stored.DeepCopy()
+	}
+	for label, value := range map[string]string{clusterName: "owned", clusterv1.ClusterNameLabel: clusterName, secretLabel: ""} {
+		metav1.SetMetaDataLabel(&secret.ObjectMeta, label, value)
+	}
+	if err := controllerutil.SetControllerReference(owner, secret, e.client.Scheme(), controllerutil.WithBlockOwnerDeletion(false)); err != nil {
+		return nil, problem(asoservice.CodeNotOwned, "Secret %s belongs to something else; give one of the two another name", name)
+	}
+	if err := fill(secret); err != nil {
+		return nil, err
+	}
+
+	switch {
+	case stored == nil:
+		err = e.client.Create(ctx, secret)
+	case !equality.Semantic.DeepEqual(secret, stored):
+		err = e.client.Patch(ctx, secret, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
+	}
+	if apierrors.IsAlreadyExists(err) && !e.secrets.follows(key) {
+		// The cache does not select it: it is the user's, or CAPZ made it.
+		e.secrets.follow(key)
+		return e.ensureSecret(ctx, owner, name, fill)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("writing Secret %s: %w", name, err)
+	}
+	return secret, nil
+}
+
+// ensureVMSecrets keeps the Secrets that a VM's or a scale set's ASO objects name.
+func (s *session) ensureVMSecrets(ctx context.Context, wanted []specs.SecretSpec) error {
+	for _, spec := range wanted {
+		_, err := s.ensureSecret(ctx, s.object, spec.Name, func(secret *corev1.Secret) error {
+			password := secret.Data[spec.PasswordKey]
+			secret.Data = map[string][]byte{}
+			maps.Copy(secret.Data, spec.Data)
+			if spec.PasswordKey != "" {
+				if len(password) == 0 {
+					// Azure wants three of: upper case, lower case, digits, punctuation.
+					password = []byte(rand.Text() + rand.Text() + "a1!")
+				}
+				secret.Data[spec.PasswordKey] = password
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// generatedSSHKey returns the cluster's key for machines that name none, since Azure demands one.
+// The private half is discarded, as in CAPZ: no one asked for a way to log in.
+func (e *env) generatedSSHKey(ctx context.Context, azureCluster client.Object) (string, error) {
+	const dataKey = "authorized_key"
+	secret, err := e.ensureSecret(ctx, azureCluster, clusterNameOf(azureCluster)+"-generated-ssh-key", func(secret *corev1.Secret) error {
+		if len(secret.Data[dataKey]) > 0 {
+			return nil
+		}
+		private, err := rsa.GenerateKey(rand.Reader, 2048)
+		if err != nil {
+			return err
+		}
+		public, err := ssh.NewPublicKey(&private.PublicKey)
+		if err == nil {
+			secret.Data = map[string][]byte{dataKey: ssh.MarshalAuthorizedKey(public)}
+		}
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return string(secret.Data[dataKey]), nil
+}
+
+// bootstrapData takes the data from a bootstrap Secret, which may be nil.
+func bootstrapData(name string, secret *corev1.Secret) ([]byte, error) {
+	if secret == nil || len(secret.Data["value"]) == 0 {
+		return nil, problem(reasonWaitingForBootstrapData, "the bootstrap Secret %s is missing, or has no key \"value\"", name)
+	}
+	return secret.Data["value"], nil
+}

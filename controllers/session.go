@@ -1,0 +1,129 @@
+package controllers
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/conditions"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+// owner is one of our objects that owns ASO objects.
+type owner interface {
+	client.Object
+	conditions.Setter
+}
+
+// session is one reconcile of one owner. It is the base of every scope.
+type session struct {
+	*env
+	object owner
+	// stored is the object as the API server has it.
+	stored      owner
+	clusterName string
+	// cluster is nil if the Cluster is not there.
+	cluster *clusterv1.Cluster
+	// pausedWith, if set, is another object whose pause this one shares.
+	pausedWith client.Object
+}
+
+func (e *env) newSession(ctx context.Context, obj owner) (*session, error) {
+	s := &session{env: e, object: obj, stored: copyOf(obj), clusterName: clusterNameOf(obj)}
+	// CAPZ's conditions have no reason when true, and the API server would refuse them if they were sent back.
+	obj.SetConditions(slices.DeleteFunc(obj.GetConditions(), func(c metav1.Condition) bool { return c.ObservedGeneration == 0 }))
+	var err error
+	s.cluster, err = get[clusterv1.Cluster](ctx, e, obj.GetNamespace(), s.clusterName)
+	return s, err
+}
+
+func (s *session) Owner() client.Object { return s.object }
+
+// Marks passes none of the owner's labels on, so no GitOps tool takes an ASO object for one of its own.
+func (s *session) Marks() asoservice.Marks {
+	return asoservice.Marks{
+		Labels:     map[string]string{clusterv1.ClusterNameLabel: s.clusterName},
+		Credential: asoSecretName(s.clusterName),
+		OwnerTag:   specs.OwnerTag(s.clusterName),
+	}
+}
+
+func (s *session) clusterDeleting() bool { return s.cluster != nil && deleting(s.cluster) }
+
+func (s *session) annotate(key, value string) {
+	metav1.SetMetaDataAnnotation(objectMeta(s.object), key, value)
+}
+
+// save writes the changes to metadata and spec. Cluster API's patch helper would take up to three writes
+// and a poll for what this and saveStatus do in two.
+func (s *session) save(ctx context.Context) error {
+	changed := withStatusOf(s.object, s.stored)
+	if equality.Semantic.DeepEqual(changed, s.stored) {
+		return nil
+	}
+	var options []client.MergeFromOption
+	if !slices.Equal(changed.GetFinalizers(), s.stored.GetFinalizers()) {
+		// A merge patch replaces the whole list, which others write too.
+		options = append(options, client.MergeFromWithOptimisticLock{})
+	}
+	if err := s.client.Patch(ctx, changed, client.MergeFromWithOptions(s.stored, options...)); err != nil {
+		return patchError(err)
+	}
+	// Someone else's edit may have come in between, and that generation has not been observed.
+	if !equality.Semantic.DeepEqual(field(s.object, "Spec").Interface(), field(s.stored, "Spec").Interface()) {
+		s.object.SetGeneration(min(changed.GetGeneration(), s.object.GetGeneration()+1))
+	}
+	s.object.SetResourceVersion(changed.GetResourceVersion())
+	s.stored = withStatusOf(s.object, s.stored)
+	return nil
+}
+
+func (s *session) saveStatus(ctx context.Context) error {
+	field(s.object, "Status").FieldByName("ObservedGeneration").SetInt(s.object.GetGeneration())
+	for i := range s.object.GetConditions() {
+		s.object.GetConditions()[i].ObservedGeneration = s.object.GetGeneration()
+	}
+	changed := withStatusOf(s.stored, s.object)
+	if equality.Semantic.DeepEqual(changed, s.stored) {
+		return nil
+	}
+	if err := s.client.Status().Patch(ctx, changed, client.MergeFrom(s.stored)); err != nil {
+		return patchError(err)
+	}
+	s.object.SetResourceVersion(changed.GetResourceVersion())
+	return nil
+}
+
+const errStale = asoservice.Pending("the object has changed")
+
+func patchError(err error) error {
+	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return errStale
+	}
+	return fmt.Errorf("saving the object: %w", err)
+}
+
+func copyOf[T client.Object](obj T) T { return obj.DeepCopyObject().(T) }
+
+func field(obj owner, name string) reflect.Value {
+	return reflect.ValueOf(obj).Elem().FieldByName(name)
+}
+
+func objectMeta(obj owner) *metav1.ObjectMeta {
+	return field(obj, "ObjectMeta").Addr().Interface().(*metav1.ObjectMeta)
+}
+
+// withStatusOf returns a copy of obj that has other's status.
+func withStatusOf(obj, other owner) owner {
+	mixed := copyOf(obj)
+	field(mixed, "Status").Set(field(copyOf(other), "Status"))
+	return mixed
+}
