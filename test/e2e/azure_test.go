@@ -1,0 +1,129 @@
+package e2e
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
+	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+)
+
+// seed puts a resource that is not ours into Azure. The test fails if ASO ever writes or deletes it.
+func (f *fixture) seed(id string, body azuresim.Document) string {
+	f.t.Helper()
+	f.Expect(f.Cloud.Put(id, body)).To(Succeed())
+	f.foreign[strings.ToLower(id)] = true
+	return id
+}
+
+func (f *fixture) seedGroup(name string) string {
+	f.t.Helper()
+	return f.seed(f.account+"/resourceGroups/"+name, azuresim.Document{"location": "eastus"})
+}
+
+// seedVnet takes subnets as name and CIDR in turn.
+func (f *fixture) seedVnet(groupID, name, cidr string, subnets ...string) string {
+	f.t.Helper()
+	vnet := azuresim.Document{"location": "eastus"}
+	vnet.Set("properties.addressSpace.addressPrefixes", []string{cidr})
+	id := f.seed(groupID+"/providers/Microsoft.Network/virtualNetworks/"+name, vnet)
+	for pair := range slices.Chunk(subnets, 2) {
+		subnet := azuresim.Document{}
+		subnet.Set("properties.addressPrefix", pair[1])
+		f.seed(id+"/subnets/"+pair[0], subnet)
+	}
+	return id
+}
+
+// inAzure returns a resource as a GET shows it, or nil.
+func (f *fixture) inAzure(id string) azuresim.Document {
+	document, _ := f.Cloud.Get(id)
+	return document
+}
+
+// idsWith returns the IDs in the subscription whose last part holds a text.
+func (f *fixture) idsWith(text string) []string {
+	return slices.DeleteFunc(f.Cloud.IDs(f.account), func(id string) bool { return !strings.Contains(path.Base(id), text) })
+}
+
+// writesSince returns "METHOD type/name" for each PUT and DELETE under an ID since a time.
+func (f *fixture) writesSince(since time.Time, prefix string) (writes []string) {
+	for _, request := range f.Cloud.Requests(prefix) {
+		if request.IsWrite() && !request.Time.Before(since) {
+			writes = append(writes, fmt.Sprintf("%s %s/%s", request.Method, path.Base(path.Dir(request.ID)), path.Base(request.ID)))
+		}
+	}
+	return writes
+}
+
+// awaitRead waits until ASO has read a resource after a time, as it does after a restart.
+func (f *fixture) awaitRead(since time.Time, id string) {
+	f.t.Helper()
+	f.Eventually(func() bool {
+		return slices.ContainsFunc(f.Cloud.Requests(id), func(r azuresim.Request) bool {
+			return r.Method == "GET" && strings.EqualFold(r.ID, id) && r.Time.After(since)
+		})
+	}).Should(BeTrue(), "a read of %s", id)
+}
+
+// awaitQuiet waits until Azure has seen no write under the subscription for a few seconds.
+func (f *fixture) awaitQuiet() {
+	f.t.Helper()
+	f.Eventually(func() bool {
+		return !f.Cloud.Busy(f.account) && len(f.writesSince(time.Now().Add(-3*time.Second), f.account)) == 0
+	}).Should(BeTrue(), "Azure is quiet")
+}
+
+// expectNothingLeft holds that Azure has exactly what is not ours, and the namespace no ASO object.
+func (f *fixture) expectNothingLeft() {
+	f.t.Helper()
+	f.Expect(f.leftovers()).To(BeEmpty())
+	for id := range f.foreign {
+		f.Expect(f.inAzure(id)).NotTo(BeNil(), "%s is not ours, and must stay", id)
+	}
+	f.Expect(f.asoObjects()).To(BeEmpty())
+}
+
+func (f *fixture) leftovers() []string {
+	return slices.DeleteFunc(f.Cloud.IDs(f.account), func(id string) bool { return f.foreign[strings.ToLower(id)] })
+}
+
+// asoObjects returns all the ASO objects in the namespace.
+func (f *fixture) asoObjects() (objects []unstructured.Unstructured) {
+	f.t.Helper()
+	for _, gvk := range controllers.ASOKinds() {
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(gvk)
+		f.Eventually(func() error { return f.Client.List(f.ctx, list, client.InNamespace(f.namespace)) }).Should(Succeed())
+		objects = append(objects, list.Items...)
+	}
+	return objects
+}
+
+// asoObject returns the object for an Azure resource, or nil.
+func (f *fixture) asoObject(id string) *unstructured.Unstructured {
+	for _, obj := range f.asoObjects() {
+		if strings.EqualFold(obj.GetAnnotations()[genruntime.ResourceIDAnnotation], id) {
+			return &obj
+		}
+	}
+	return nil
+}
+
+// policies maps each ASO object's kind and name to its reconcile policy.
+func (f *fixture) policies() map[string]string {
+	policies := map[string]string{}
+	for _, obj := range f.asoObjects() {
+		policies[obj.GetKind()+"/"+obj.GetName()] = obj.GetAnnotations()[annotations.ReconcilePolicy]
+	}
+	return policies
+}

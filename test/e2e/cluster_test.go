@@ -1,0 +1,181 @@
+package e2e
+
+import (
+	"encoding/json"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+)
+
+func subnets(list ...infrav1.SubnetSpec) func(*infrav1.AzureClusterSpec) {
+	return func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.Subnets = list }
+}
+
+func inGroup(name string) func(*infrav1.AzureClusterSpec) {
+	return func(spec *infrav1.AzureClusterSpec) { spec.ResourceGroup = name }
+}
+
+func subnet(name string, role infrav1.SubnetRole, cidrs ...string) infrav1.SubnetSpec {
+	return infrav1.SubnetSpec{Name: name, Role: role, CIDRBlocks: cidrs}
+}
+
+func rule(name string, priority int32, port string) infrav1.SecurityRule {
+	return infrav1.SecurityRule{
+		Name: name, Description: name, Priority: priority, Protocol: "Tcp", Direction: "Inbound",
+		Source: "*", SourcePorts: "*", Destination: "*", DestinationPorts: port,
+	}
+}
+
+func TestClusterComesUpAndGoesAway(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("whole").withNodes().submit()
+	controlPlane, worker := c.newControlPlane("whole-cp").submit(), c.newWorker("whole-worker").submit()
+	f.awaitReady(c.azure, controlPlane.azure, worker.azure)
+
+	f.Expect(c.azure.Spec.ControlPlaneEndpoint.Host).To(Equal(f.inAzure(c.networkID("publicIPAddresses/pip-whole-apiserver")).String("properties.dnsSettings.fqdn")))
+	f.Expect(c.azure.Status.Ready).To(BeTrue())
+	f.Expect(c.azure.Status.FailureDomains.Items).To(HaveLen(3))
+	for _, m := range []*machine{controlPlane, worker} {
+		f.Eventually(func() (string, error) { err := f.read(m.capi); return m.capi.Status.Phase, err }).Should(Equal("Running"))
+		f.Expect(m.azure.Spec.ProviderID).To(Equal("azure://" + m.vmID()))
+		f.Expect(m.azure.Status.VMState).To(Equal(infrav1.Succeeded))
+		f.Expect(m.azure.Status.Addresses).To(ContainElement(clusterv1.MachineAddress{
+			Type: clusterv1.MachineInternalIP, Address: f.inAzure(m.nicID()).String("properties.ipConfigurations.properties.privateIPAddress"),
+		}))
+		f.Expect(f.writesSince(time.Time{}, m.vmID())).To(HaveLen(1))
+	}
+	for _, request := range f.Cloud.Requests(f.account) {
+		f.Expect(request.IsWrite() && request.ErrorCode != "").To(BeFalse(), "%s lost a race: %s", request.ID, request.ErrorCode)
+	}
+
+	// The VMs got their bootstrap data, and no object has kept it.
+	f.Expect(string(f.Cloud.Requests(worker.vmID())[0].Body.String("properties.osProfile.customData"))).To(Satisfy(holdsSecret))
+	f.Expect(json.Marshal([]any{f.asoObjects(), controlPlane.azure, worker.azure})).NotTo(WithTransform(func(b []byte) string { return string(b) }, Satisfy(holdsSecret)))
+
+	cloudConfig := &corev1.Secret{ObjectMeta: f.meta("whole-worker-azure-json")}
+	f.Expect(f.read(cloudConfig)).To(Succeed())
+	f.Expect(string(cloudConfig.Data["worker-node-azure.json"])).To(ContainSubstring(`"whole-vnet"`))
+
+	worker.down()
+	f.Expect(worker.resources()).To(BeEmpty())
+	c.down()
+	f.expectNothingLeft()
+	f.awaitGone(cloudConfig, &corev1.Secret{ObjectMeta: f.meta("whole-aso-secret")})
+}
+
+func TestRemovingASubnetOrARuleDeletesOnlyThat(t *testing.T) {
+	f := newFixture(t, calm)
+	first, second := subnet("first", "node"), subnet("second", "node")
+	first.NatGateway.Name, second.NatGateway.Name = "egress", "egress"
+	second.SecurityGroup.SecurityRules = []infrav1.SecurityRule{rule("web", 300, "443"), rule("mail", 301, "25")}
+	c := f.newCluster("prune", subnets(subnet("cp", "control-plane"), first, second)).up()
+	f.awaitQuiet()
+
+	since := time.Now()
+	f.edit(c.azure, func() {
+		second.SecurityGroup.SecurityRules = second.SecurityGroup.SecurityRules[:1]
+		// The second node subnet becomes the first, and must keep its addresses.
+		c.azure.Spec.NetworkSpec.Subnets = []infrav1.SubnetSpec{subnet("cp", "control-plane"), second}
+	})
+	f.awaitReady(c.azure)
+	f.awaitQuiet()
+	f.Expect(f.writesSince(since, f.account)).To(ConsistOf("DELETE subnets/first", "DELETE securityRules/mail"))
+	f.Expect(f.idsWith("first")).To(BeEmpty())
+	f.Expect(f.idsWith("mail")).To(BeEmpty())
+}
+
+func TestOrphansGoAfterTheirUsers(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("order", subnets(subnet("cp", "control-plane"), subnet("a", "node"), subnet("b", "node"))).up()
+	f.awaitQuiet()
+
+	since := time.Now()
+	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets = c.azure.Spec.NetworkSpec.Subnets[:2] })
+	f.awaitReady(c.azure)
+	f.Expect(f.writesSince(since, f.account)).To(Equal([]string{
+		"DELETE subnets/b", "DELETE natGateways/order-node-natgw-2", "DELETE publicIPAddresses/pip-order-node-natgw-2",
+	}))
+}
+
+func TestASubnetInUseStaysAndCanBePutBack(t *testing.T) {
+	f := newFixture(t, calm)
+	all := []infrav1.SubnetSpec{subnet("cp", "control-plane"), subnet("a", "node"), subnet("b", "node")}
+	c := f.newCluster("inuse", subnets(all...)).up()
+	c.newWorker("inuse-worker", func(spec *infrav1.AzureMachineSpec) { spec.SubnetName = "b" }).up()
+
+	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets = all[:2] })
+	f.awaitNotReady(c.azure, "InUseSubnetCannotBeDeleted", "inuse-worker-nic")
+	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets = all })
+	f.awaitReady(c.azure)
+	f.Expect(f.Cloud.Creations(c.networkID("virtualNetworks/inuse-vnet/subnets/b"))).To(Equal(1))
+}
+
+func TestTheSpecIsNeverRewritten(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("cidrs", subnets(subnet("cp", "control-plane", "172.16.0.0/24"), subnet("nodes", "node", "172.16.1.0/24")),
+		func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.Vnet.CIDRBlocks = []string{"172.16.0.0/16"} })
+	// While the subnets' operations are held, their objects have no status.
+	release := f.Cloud.Inject(azuresim.Fault{Prefix: f.account, Type: azuresim.TypeSubnet, Effect: azuresim.HoldOperation})
+	c.submit()
+	submitted := c.azure.Spec.DeepCopy()
+	f.awaitNotReady(c.azure, "VirtualNetworksSubnet", "creating")
+	f.Consistently(func() (int64, error) { err := f.read(c.azure); return c.azure.Generation, err }).Should(BeEquivalentTo(1))
+
+	release()
+	f.awaitReady(c.azure)
+	submitted.ControlPlaneEndpoint = c.azure.Spec.ControlPlaneEndpoint
+	f.Expect(&c.azure.Spec).To(Equal(submitted))
+	f.Expect(c.azure.Generation).To(BeEquivalentTo(2))
+}
+
+func TestAzureNamesAreExactAndObjectNamesDistinct(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("names", inGroup("RG_Platform.Prod"), subnets(subnet("cp", "control-plane"), subnet("Nodes_A", "node"), subnet("nodes-a", "node"))).up()
+	f.Expect(f.Cloud.IDs(f.account)).To(ContainElements(
+		f.account+"/resourceGroups/RG_Platform.Prod", c.networkID("virtualNetworks/names-vnet/subnets/Nodes_A"), c.networkID("virtualNetworks/names-vnet/subnets/nodes-a"),
+	))
+	c.down()
+	f.expectNothingLeft()
+}
+
+func TestTwoClustersWithOneGatewayName(t *testing.T) {
+	f := newFixture(t, calm)
+	nodes := subnet("nodes", "node")
+	nodes.NatGateway.Name = "egress"
+	one := f.newCluster("one", subnets(subnet("cp", "control-plane"), nodes)).submit()
+	two := f.newCluster("two", subnets(subnet("cp", "control-plane"), nodes)).submit()
+	f.awaitReady(one.azure, two.azure)
+	f.Expect(f.asoObject(one.networkID("natGateways/egress")).GetName()).NotTo(Equal(f.asoObject(two.networkID("natGateways/egress")).GetName()))
+
+	f.awaitQuiet()
+	whole, since := f.Cloud.IDs(two.groupID()), time.Now()
+	one.down()
+	f.Expect(f.Cloud.IDs(f.account)).To(Equal(whole))
+	f.Expect(f.writesSince(since, two.groupID())).To(BeEmpty())
+	f.awaitReady(two.azure)
+}
+
+func TestAGroupThatCannotBeReadIsNeverTakenAsAbsent(t *testing.T) {
+	for code, status := range map[string]int{"InternalServerError": 500, "AuthorizationFailed": 403, "TooManyRequests": 429} {
+		t.Run(code, func(t *testing.T) {
+			f := newFixture(t, calm)
+			group := f.seedGroup("theirs")
+			mend := f.Cloud.Inject(azuresim.Fault{Prefix: group, Type: azuresim.TypeResourceGroup, Method: "GET", Status: status, Code: code})
+			c := f.newCluster("unread", inGroup("theirs")).submit()
+			f.awaitNotReady(c.azure, "theirs", code)
+			f.Consistently(func() []string { return f.writesSince(time.Time{}, f.account) }).Should(BeEmpty())
+
+			mend()
+			f.awaitReady(c.azure)
+			c.down()
+			f.expectNothingLeft()
+			f.Expect(f.inAzure(group).Object("tags")).To(BeEmpty())
+		})
+	}
+}

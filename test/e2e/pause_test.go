@@ -1,0 +1,83 @@
+package e2e
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+)
+
+const blockMove = "clusterctl.cluster.x-k8s.io/block-move"
+
+type pauser func(cluster *clusterv1.Cluster, paused bool)
+
+func pauseBySpec(cluster *clusterv1.Cluster, paused bool) { cluster.Spec.Paused = &paused }
+
+func pauseByAnnotation(cluster *clusterv1.Cluster, paused bool) {
+	if annotate(cluster, clusterv1.PausedAnnotation, ""); !paused {
+		delete(cluster.Annotations, clusterv1.PausedAnnotation)
+	}
+}
+
+// awaitPaused waits until clusterctl could move the objects.
+func (f *fixture) awaitPaused(objects ...conditioned) {
+	f.t.Helper()
+	for _, obj := range objects {
+		f.Eventually(f.condition(obj, clusterv1.PausedCondition)).Should(HavePrefix("True"))
+		f.Eventually(func() (map[string]string, error) {
+			err := f.read(obj)
+			return obj.GetAnnotations(), err
+		}).ShouldNot(HaveKey(blockMove))
+	}
+}
+
+func (c *cluster) pauseAndResume(pause pauser, members ...conditioned) {
+	c.t.Helper()
+	all, before := append(members, c.azure), c.policies()
+	c.edit(c.capi, func() { pause(c.capi, true) })
+	c.awaitPaused(all...)
+	c.Expect(c.policies()).To(HaveEach("skip"))
+
+	c.edit(c.capi, func() { pause(c.capi, false) })
+	c.Eventually(c.policies).Should(Equal(before))
+	c.awaitReady(all...)
+	c.awaitQuiet()
+}
+
+func TestPauseReachesEveryObjectAndResumeRestoresIt(t *testing.T) {
+	for name, pause := range map[string]pauser{"spec": pauseBySpec, "annotation": pauseByAnnotation} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, calm)
+			f.seedGroup("theirs")
+			c := f.newCluster("pause", inGroup("theirs"), func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).up()
+			m := c.newControlPlane("pause-cp", func(spec *infrav1.AzureMachineSpec) { spec.Identity = infrav1.VMIdentitySystemAssigned }).up()
+			f.Expect(f.policies()).To(ContainElements("skip", "detach-on-delete"))
+			f.Expect(c.azure.Annotations).To(HaveKey(blockMove))
+			f.Expect(m.azure.Annotations).To(HaveKey(blockMove))
+
+			since := time.Now()
+			c.pauseAndResume(pause, m.azure)
+			f.Expect(f.writesSince(since, c.groupID()+"/providers/Microsoft.Compute")).To(BeEmpty())
+			f.Expect(c.azure.Annotations).To(HaveKey(blockMove))
+			f.Expect(m.azure.Annotations).To(HaveKey(blockMove))
+		})
+	}
+}
+
+func TestAPausedObjectIgnoresEditsAndLeavesOthersRunning(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("alone").up()
+	f.edit(c.azure, func() { annotate(c.azure, clusterv1.PausedAnnotation, "") })
+	f.awaitPaused(c.azure)
+
+	since := time.Now()
+	f.edit(c.azure, func() { c.azure.Spec.AdditionalTags = infrav1.Tags{"team": "blue"} })
+	c.newWorker("alone-worker").up()
+	f.Expect(f.writesSince(since, f.account)).To(ConsistOf("PUT networkInterfaces/alone-worker-nic", "PUT virtualMachines/alone-worker"))
+
+	f.edit(c.azure, func() { delete(c.azure.Annotations, clusterv1.PausedAnnotation) })
+	f.Eventually(func() string { return f.inAzure(c.groupID()).String("tags.team") }).Should(Equal("blue"))
+}
