@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest"
 )
 
 func mustParseCatalog(t *testing.T, text string) *Catalog {
@@ -47,11 +47,7 @@ func TestSizeRules(t *testing.T) {
 }
 
 func TestSizeRulesAgainstReference(t *testing.T) {
-	dir := os.Getenv("CAPASO_REFERENCE_DIR")
-	if dir == "" {
-		t.Skip("CAPASO_REFERENCE_DIR is not set")
-	}
-	text, err := os.ReadFile(filepath.Join(dir, "vm-sizes.tsv"))
+	text, err := os.ReadFile(spectest.ReferenceFiles(t, "vm-sizes.tsv")[0])
 	if err != nil {
 		t.Fatal(err)
 	}

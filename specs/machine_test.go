@@ -11,6 +11,8 @@ import (
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest"
 )
 
 const (
@@ -19,22 +21,12 @@ const (
 	existingVM     = `providerID: "azure://$COMPUTE/virtualMachines/old"`
 )
 
-func appendObjects[T genruntime.ARMMetaObject](all []genruntime.ARMMetaObject, objects []T) []genruntime.ARMMetaObject {
-	for _, object := range objects {
-		all = append(all, object)
-	}
-	return all
-}
-
 func machineObjects(m *Machine) []genruntime.ARMMetaObject {
-	all := appendObjects(nil, m.VirtualMachines())
-	all = appendObjects(all, m.NetworkInterfaces())
-	all = appendObjects(all, m.PublicIPs())
-	all = appendObjects(all, m.NATRules())
-	all = appendObjects(all, m.AvailabilitySets())
-	all = appendObjects(all, m.Extensions())
-	all = appendObjects(all, m.RoleAssignments("principal"))
-	return appendObjects(all, m.Disks())
+	return slices.Concat(
+		spectest.Objects(m.VirtualMachines()), spectest.Objects(m.NetworkInterfaces()), spectest.Objects(m.PublicIPs()),
+		spectest.Objects(m.NATRules()), spectest.Objects(m.AvailabilitySets()), spectest.Objects(m.Extensions()),
+		spectest.Objects(m.RoleAssignments("principal")), spectest.Objects(m.Disks()),
+	)
 }
 
 func asControlPlane(in *MachineInput) {
@@ -235,6 +227,7 @@ func checkSeal[T genruntime.ARMMetaObject](t *testing.T, seal func(T), objects .
 		if seal(object); flat(t, object) != once {
 			t.Errorf("a second seal changed %s", once)
 		}
+		spectest.CheckObjects(t, []genruntime.ARMMetaObject{object})
 	}
 }
 
@@ -242,11 +235,11 @@ func TestSeals(t *testing.T) {
 	in := machineInput(t, "", "disableVMBootstrapExtension: false")
 	asControlPlane(&in)
 	m, pool := mustMachine(t, in), mustPool(t, poolInput(t, "", ""))
-	checkSeal(t, SealVirtualMachine, m.VirtualMachines()[0], pool.Handle(pool.InstanceID(0)))
+	checkSeal(t, SealVirtualMachine, m.VirtualMachines()[0], pool.Handle(m.ID()))
 	checkSeal(t, SealNetworkInterface, m.NetworkInterfaces()[0])
 	checkSeal(t, SealNATRule, m.NATRules()[0])
 	checkSeal(t, SealExtension, m.Extensions()[0])
-	checkSeal(t, SealLoadBalancer, in.Cluster.APIServerLoadBalancers()[0], &network.LoadBalancer{})
+	checkSeal(t, SealLoadBalancer, in.Cluster.APIServerLoadBalancers()[0])
 	checkSeal(t, SealScaleSet, pool.UniformScaleSets(1)[0], mustPool(t, poolInput(t, "", "orchestrationMode: Flexible")).FlexibleScaleSets()[0])
 	wantParts(t, flat(t, m.Disks()), "name:"+fuseName)
 }

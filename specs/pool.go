@@ -244,10 +244,11 @@ func (p *Pool) Secrets() []SecretSpec {
 // Handle returns a sealed object through which ASO can read and delete one instance that Azure created:
 // a Uniform set's, or a VM of a Flexible set with a profile. It takes an Azure ID or a provider ID.
 func (p *Pool) Handle(instanceID string) *compute.VirtualMachine {
-	id := fromProviderID(instanceID)
-	name := nameOf(id)
-	if isARMID(id, "Microsoft.Compute/virtualMachineScaleSets/virtualMachines") {
-		name = p.name + "_" + name
+	// The ID is built afresh, because a provider ID has its group in lower case.
+	name := nameOf(instanceID)
+	id := computeID(p.cluster.GroupID(), "virtualMachines", name)
+	if isARMID(fromProviderID(instanceID), "Microsoft.Compute/virtualMachineScaleSets/virtualMachines") {
+		id, name = childID(p.ID(), "virtualMachines", name), p.name+"_"+name
 	}
 	handle := &compute.VirtualMachine{
 		ObjectMeta: p.cluster.objectMeta(id),

@@ -2,12 +2,14 @@ package specs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest"
 )
 
 const (
@@ -27,9 +29,7 @@ func mustMember(t *testing.T, pool *Pool, name, zone string) *Machine {
 // poolObjects returns the set, and one instance of it.
 func poolObjects(t *testing.T, pool *Pool) []genruntime.ARMMetaObject {
 	t.Helper()
-	all := appendObjects(nil, pool.UniformScaleSets(3))
-	all = appendObjects(all, pool.FlexibleScaleSets())
-	all = appendObjects(all, pool.RoleAssignments("principal"))
+	all := slices.Concat(spectest.Objects(pool.UniformScaleSets(3)), spectest.Objects(pool.FlexibleScaleSets()), spectest.Objects(pool.RoleAssignments("principal")))
 	if pool.Mode() == infrav1.OrchestrationUniform {
 		return append(all, pool.Handle(pool.InstanceID(7)))
 	}
