@@ -35,6 +35,7 @@ func TestMachineRules(t *testing.T) {
 		{"dnsServers: [example.com]", "dnsServers[0]"},
 		{"diagnostics: {boot: {storageAccountType: UserManaged}}", "diagnostics.boot.userManaged"},
 		{"spotVMOptions: {maxPrice: -1}", ""},
+		{"spotVMOptions: {maxPrice: '1e999'}", "spotVMOptions.maxPrice"},
 		{"spotVMOptions: {maxPrice: 0}", "spotVMOptions.maxPrice"},
 		{"disableExtensionOperations: true, vmExtensions: [{name: a/b, protectedSettings: {'a b': c}}]", "vmExtensions[0].name vmExtensions[0] vmExtensions[0].protectedSettings vmExtensions"},
 		{"securityProfile: {uefiSettings: {vTpmEnabled: true}}", "securityProfile.securityType"},

@@ -112,7 +112,7 @@ func (p *Pool) hashModel(kubernetesVersion string) string {
 	slices.SortFunc(model.DataDisks, func(a, b diskModel) int { return int(a.LUN - b.LUN) })
 	slices.SortFunc(model.Extensions, func(a, b extensionModel) int { return strings.Compare(a.Name, b.Name) })
 
-	text, _ := json.Marshal(model) // Only an infinite price cannot be encoded, and Azure takes none.
+	text, _ := json.Marshal(model) // Only an infinite price cannot be encoded, and that blocks the pool.
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:5])
 }

@@ -33,7 +33,14 @@ func dataDiskSecurity(prefix string) []string {
 }
 
 func vmSamples(prefix string) map[string]string {
-	return map[string]string{prefix + "sshPublicKey": fmt.Sprintf("%q", publicKey(1)), prefix + "osDisk.osType": `"Windows"`}
+	return map[string]string{
+		prefix + "sshPublicKey":                              fmt.Sprintf("%q", publicKey(1)),
+		prefix + "osDisk.osType":                             `"Windows"`,
+		prefix + "diagnostics.boot.storageAccountType":       `"Disabled"`,
+		prefix + "disableVMBootstrapExtension":               "false",
+		prefix + "acceleratedNetworking":                     "false",
+		prefix + "networkInterfaces[].acceleratedNetworking": "false",
+	}
 }
 
 func TestEveryMachineFieldIsHeeded(t *testing.T) {
@@ -41,10 +48,8 @@ func TestEveryMachineFieldIsHeeded(t *testing.T) {
 	for _, fields := range vmBases {
 		bases = append(bases, testAzureMachine(t, existingVM+", identity: SystemAssigned, "+fields).Spec)
 	}
-	samples := vmSamples("")
-	samples["disableVMBootstrapExtension"], samples["acceleratedNetworking"], samples["networkInterfaces[].acceleratedNetworking"] = "false", "false", "false"
 	in := machineInput(t, "", "")
-	got := spectest.Unheeded(t, bases, samples, func(spec infrav1.AzureMachineSpec) string {
+	got := spectest.Unheeded(t, bases, vmSamples(""), func(spec infrav1.AzureMachineSpec) string {
 		in.AzureMachine.Spec = spec
 		m := mustMachine(t, in)
 		return spectest.JSON(t, machineObjects(m), m.Secrets(), m.Warnings())
@@ -59,13 +64,9 @@ func TestEveryPoolFieldIsHeeded(t *testing.T) {
 	for _, fields := range vmBases {
 		bases = append(bases, testAzurePool(t, existingSet+"identity: SystemAssigned, template: {"+fields+"}").Spec)
 	}
-	samples := vmSamples("template.")
-	for _, name := range []string{"disableVMBootstrapExtension", "acceleratedNetworking", "networkInterfaces[].acceleratedNetworking"} {
-		samples["template."+name] = "false"
-	}
 	in := poolInput(t, "", "")
 	in.BootstrapData, in.MachinePool.Spec.FailureDomains = nil, []string{"1", "2"}
-	got := spectest.Unheeded(t, bases, samples, func(spec infrav1.AzureMachinePoolSpec) string {
+	got := spectest.Unheeded(t, bases, vmSamples("template."), func(spec infrav1.AzureMachinePoolSpec) string {
 		in.AzureMachinePool.Spec = spec
 		pool := mustPool(t, in)
 		objects := poolObjects(t, pool)

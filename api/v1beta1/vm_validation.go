@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -17,6 +16,7 @@ const (
 	minDataDiskGB = 4
 	maxDataDiskGB = 32767
 	maxLUN        = 63
+	maxSpotPrice  = 100000
 )
 
 var (
@@ -169,10 +169,13 @@ func (d *Diagnostics) Validate(path *field.Path) field.ErrorList {
 
 // Validate returns the faults of spot options, which may be nil.
 func (s *SpotVMOptions) Validate(path *field.Path) field.ErrorList {
-	if s == nil || s.MaxPrice == nil || s.MaxPrice.Sign() > 0 || s.MaxPrice.Equal(resource.MustParse("-1")) {
+	if s == nil || s.MaxPrice == nil {
 		return nil
 	}
-	return field.ErrorList{field.Invalid(path.Child("maxPrice"), s.MaxPrice.String(), "use a price above 0, or -1 for the on-demand price")}
+	if price := s.MaxPrice.AsApproximateFloat64(); price == -1 || price > 0 && price <= maxSpotPrice {
+		return nil
+	}
+	return field.ErrorList{field.Invalid(path.Child("maxPrice"), s.MaxPrice.String(), "use a price above 0 and up to 100000, or -1 for the on-demand price")}
 }
 
 // ValidateExtensions returns the faults of a VM's extensions. It never quotes a setting's value.
