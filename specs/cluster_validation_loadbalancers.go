@@ -18,7 +18,7 @@ const (
 
 var (
 	privateDNSZoneNames = nameRule{
-		regexp.MustCompile(`^\w([\w-]{0,61}\w)?(\.\w([\w-]{0,61}\w)?){1,33}$`),
+		regexp.MustCompile(`^\w([\w-]{0,61}\w)?(\.\w([\w-]{0,61}\w)?)+$`),
 		"use a DNS name of two or more labels, such as cluster.example.com",
 	}
 	dnsNames = nameRule{
