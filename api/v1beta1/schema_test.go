@@ -63,7 +63,7 @@ func plain(value *apiextensionsv1.JSON) string {
 }
 
 // These parts of CAPZ's status have another shape, or no place, under Cluster API's v1beta2 contract.
-var reshapedStatus = regexp.MustCompile(`^status\.(conditions\[\]|failureDomains|failureReason|failureMessage|longRunningOperationStates|instances|lastReconciledReplicas)`)
+var reshapedStatus = regexp.MustCompile(`^status\.(conditions\[\]|addresses\[\]\.type|failureDomains|failureReason|failureMessage|longRunningOperationStates|instances|lastReconciledReplicas)`)
 
 func TestSchemasHaveCAPZsFields(t *testing.T) {
 	table, err := os.ReadFile(spectest.ReferenceFiles(t, "capz-fields.tsv")[0])
