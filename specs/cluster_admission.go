@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -225,50 +224,4 @@ func (c *Cluster) validateSubnetsUpdate(f *findings, before *Cluster) {
 			frozenOnceSet(now.path.Child("cidrBlocks"), strings.Join(now.CIDRBlocks, ", "), strings.Join(was.CIDRBlocks, ", "))
 		}
 	}
-}
-
-// ValidateAzureClusterTemplate returns every fault of a new template or, given the old one, of an update.
-func ValidateAzureClusterTemplate(obj, old *infrav1.AzureClusterTemplate, opts Options) field.ErrorList {
-	path := field.NewPath("spec", "template")
-	faults := obj.Spec.Template.ObjectMeta.Validate(path.Child("metadata"))
-	if old != nil {
-		if !equality.Semantic.DeepEqual(templateCluster(obj, opts).spec, templateCluster(old, opts).spec) {
-			faults = append(faults, field.Forbidden(path.Child("spec"), "cannot be changed; create a new template and point the ClusterClass at it"))
-		} else {
-			return faults
-		}
-	}
-	for _, fault := range templateCluster(obj, opts).validate().faults {
-		fault.Field = path.String() + "." + fault.Field
-		faults = append(faults, fault)
-	}
-	return faults
-}
-
-// AzureClusterTemplateWarnings says which fields of a template have no effect.
-func AzureClusterTemplateWarnings(obj, _ *infrav1.AzureClusterTemplate, opts Options) []string {
-	warnings := templateCluster(obj, opts).validate().warnings
-	for i := range warnings {
-		warnings[i] = "spec.template." + warnings[i]
-	}
-	return warnings
-}
-
-// templateCluster returns a cluster made from the template, with stand-ins for what a class's patches usually supply.
-func templateCluster(template *infrav1.AzureClusterTemplate, opts Options) *Cluster {
-	obj := &infrav1.AzureCluster{ObjectMeta: metav1.ObjectMeta{Name: "cluster"}}
-	if err := convertJSON(template.Spec.Template.Spec, &obj.Spec); err != nil {
-		panic(fmt.Sprintf("a template's fields are a subset of a cluster's, yet: %v", err))
-	}
-	fill(&obj.Spec.Location, "eastus")
-	fill(&obj.Spec.IdentityRef, &corev1.ObjectReference{Kind: identityKind})
-	fill(&obj.Spec.IdentityRef.Name, "identity")
-	// CAPZ stores these in a template, and there they equal their absence.
-	for _, role := range []infrav1.SubnetRole{infrav1.SubnetControlPlane, infrav1.SubnetNode} {
-		if subnets := &obj.Spec.NetworkSpec.Subnets; !servesRole(*subnets, role) {
-			*subnets = append(*subnets, infrav1.SubnetSpec{Role: role})
-		}
-	}
-	c, _ := resolveCluster(obj.Name, 0, obj, opts)
-	return c
 }
