@@ -172,9 +172,8 @@ func (w *workshop) tool(ctx context.Context, t tool) (string, error) {
 func (w *workshop) manager(ctx context.Context) (string, error) {
 	path := w.bin("manager")
 	return path, w.locked(ctx, "manager", func() error {
-		if !exists(path) {
-			w.say("Building the provider's manager")
-		}
+		// A binary that is current takes a moment to check, and is not worth a line.
+		defer time.AfterFunc(3*time.Second, func() { w.say("Building the provider's manager") }).Stop()
 		return w.compile(ctx, ".", "./cmd/manager", path)
 	})
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
-// s runs no manager, so these tests hold whatever state the provider is in.
+// s runs no manager, so that its tests see the stack alone.
 var s *stack.Stack
 
 func TestMain(m *testing.M) {
