@@ -130,8 +130,8 @@ type Observation struct {
 	Exists, Absent bool
 	// ProvisioningState is Azure's, if the kind has one.
 	ProvisioningState string
-	// At is when the answer first came.
-	At time.Time
+	// Phase sums it up for a person: ready, progressing, failed, absent or deleting.
+	Phase string
 }
 
 // Observe reads a live object's status.
@@ -143,6 +143,21 @@ func Observe(obj Object) Observation {
 		Exists:            it.exists(),
 		Absent:            it.absent() && !it.open(),
 		ProvisioningState: provisioningState(obj),
-		At:                it.ready().LastTransitionTime.Time,
+		Phase:             it.phase(),
 	}
+}
+
+func (it *item) phase() string {
+	failure := it.failure()
+	switch {
+	case it.record.Problem != nil, failure != nil && !failure.transient, it.exists() && it.failed():
+		return "failed"
+	case it.terminating():
+		return "deleting"
+	case it.absent() && !it.open():
+		return "absent"
+	case it.exists():
+		return "ready"
+	}
+	return "progressing"
 }

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -43,6 +46,9 @@ func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (c
 		return ctrl.Result{RequeueAfter: 200 * time.Millisecond}, nil
 	}
 	version := s.object.GetResourceVersion()
+	ctx, span := otel.Tracer(fieldOwner).Start(ctx, "reconcile "+kindOf(s.object), trace.WithAttributes(
+		attribute.String("k8s.namespace.name", s.object.GetNamespace()), attribute.String("name", s.object.GetName()), attribute.String("cluster", s.clusterName)))
+	defer span.End()
 
 	var result asoservice.Result
 	switch cause := s.pausedBy(); {
@@ -68,6 +74,7 @@ func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (c
 		result = result.After(stalledRetry)
 	}
 
+	s.observeTimeToReady()
 	err := s.save(ctx)
 	gone := deleting(s.object) && !controllerutil.ContainsFinalizer(s.object, finalizer)
 	if err == nil && !gone {

@@ -174,7 +174,7 @@ func (s *poolScope) reconcileMembers(ctx context.Context) asoservice.Result {
 // stampModel takes up a pool machine that CAPZ made. CAPZ's status says whether it is up to date.
 func (s *poolScope) stampModel(ctx context.Context, m member) error {
 	model := s.modelOf(s.set)
-	if model == "" || (m.Status.ProvisioningState != "" && !m.Status.LatestModelApplied && m.Status.ObservedGeneration == 0) {
+	if model == "" || (m.Status.ProvisioningState != "" && !m.Status.LatestModelApplied && m.Status.ObservedGeneration <= 0) {
 		model = modelUnknown
 	}
 	stamped := m.DeepCopy()

@@ -119,6 +119,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		locks:    keymutex.NewHashed(256),
 		asoKinds: ASOKinds(),
 	}
+	e.aso.OnOrphan = func(orphan asoservice.Object) { orphansTotal.WithLabelValues(kindOf(orphan)).Inc() }
 	var err error
 	if e.secrets, err = newSecretWatcher(ctx, mgr.GetConfig(), options.SyncPeriod); err != nil {
 		return err
@@ -127,6 +128,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		return err
 	}
 	return errors.Join(
+		registerMetrics(e),
 		setupClusters(ctx, mgr, e),
 		setupMachines(ctx, mgr, e),
 		setupTemplates(mgr, e),

@@ -83,6 +83,7 @@ func (s *session) setReady(ready metav1.Condition, result asoservice.Result) {
 		if conditions.GetReason(s.object, conditionStalled) != p.Code && !strings.Contains(known, p.Code) {
 			known += p.Code
 			s.warn(p.Code, p.Message)
+			problemsTotal.WithLabelValues(kindOf(s.object), p.Code).Inc()
 		}
 	}
 

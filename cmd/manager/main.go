@@ -13,6 +13,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers"
@@ -43,6 +44,12 @@ func run(ctx context.Context, args []string) error {
 	}
 	ctrl.SetLogger(klog.Background())
 
+	stopTracing, err := startTracing(ctx)
+	if err != nil {
+		return err
+	}
+	defer stopTracing()
+
 	mgr, err := newManager(s)
 	if err != nil {
 		return err
@@ -70,6 +77,8 @@ func newManager(s *settings) (ctrl.Manager, error) {
 		return nil, err
 	}
 	config.UserAgent, config.QPS, config.Burst = "capaso-manager", s.qps, s.burst
+	// The API server would warn on every object that our finalizers, whose names are CAPZ's, have no path.
+	config.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})
 	tlsOptions, metricsOptions, err := flags.GetManagerOptions(s.diagnostics)
 	if err != nil {
 		return nil, err
