@@ -130,6 +130,8 @@ type Observation struct {
 	Exists, Absent bool
 	// ProvisioningState is Azure's, if the kind has one.
 	ProvisioningState string
+	// At is when the answer first came.
+	At time.Time
 	// Phase sums it up for a person: ready, progressing, failed, absent or deleting.
 	Phase string
 }
@@ -143,6 +145,7 @@ func Observe(obj Object) Observation {
 		Exists:            it.exists(),
 		Absent:            it.absent() && !it.open(),
 		ProvisioningState: provisioningState(obj),
+		At:                it.ready().LastTransitionTime.Time,
 		Phase:             it.phase(),
 	}
 }

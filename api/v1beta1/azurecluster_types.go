@@ -32,7 +32,7 @@ type AzureCluster struct {
 	// Spec is the infrastructure that is wanted.
 	Spec AzureClusterSpec `json:"spec,omitempty,omitzero"`
 	// Status is what the controller last saw.
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status AzureClusterStatus `json:"status,omitempty,omitzero"`
 }
 

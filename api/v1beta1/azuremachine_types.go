@@ -180,7 +180,7 @@ type AzureMachine struct {
 
 	// Status is the observed VM.
 	// +optional
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status AzureMachineStatus `json:"status,omitempty"`
 }
 

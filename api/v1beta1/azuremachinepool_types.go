@@ -245,7 +245,7 @@ type AzureMachinePool struct {
 
 	// Status is the observed scale set.
 	// +optional
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status AzureMachinePoolStatus `json:"status,omitempty"`
 }
 

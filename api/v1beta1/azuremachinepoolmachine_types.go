@@ -79,7 +79,7 @@ type AzureMachinePoolMachine struct {
 
 	// Status is the observed instance.
 	// +optional
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status AzureMachinePoolMachineStatus `json:"status,omitempty"`
 }
 

@@ -1376,6 +1376,8 @@ spec:
             - location
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Status is what the controller last saw.
             properties:
               conditions:

@@ -80,6 +80,8 @@ spec:
             - providerID
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Status is the observed instance.
             properties:
               conditions:

@@ -666,6 +666,8 @@ spec:
             - template
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Status is the observed scale set.
             properties:
               conditions:

@@ -602,6 +602,8 @@ spec:
             - vmSize
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Status is the observed VM.
             properties:
               addresses:
