@@ -186,7 +186,7 @@ func (s *poolScope) prepare(ctx context.Context) error {
 
 // external reports whether something else sets the scale set's capacity.
 func (s *poolScope) external() bool {
-	return s.uniform() && annotations.ReplicasManagedByExternalAutoscaler(s.machinePool)
+	return s.uniform() && s.machinePool != nil && annotations.ReplicasManagedByExternalAutoscaler(s.machinePool)
 }
 
 func (s *poolScope) desired() int { return int(ptr.Deref(s.machinePool.Spec.Replicas, 1)) }

@@ -136,8 +136,9 @@ func (s *poolScope) instances(set *scaleSet) (instances []rollout.Instance) {
 
 // reconcileMembers creates and removes pool machines.
 func (s *poolScope) reconcileMembers(ctx context.Context) asoservice.Result {
-	if s.modelOf(s.set) == "" && s.uniform() {
-		return asoservice.Waiting("reading the scale set").After(poolBatch)
+	if s.modelOf(s.set) == "" {
+		// The set has only just been found. Until its model is noted, all its instances would look out of date.
+		return asoservice.Waiting("reading the scale set")
 	}
 	var errs []error
 	unstamped := false
@@ -174,7 +175,7 @@ func (s *poolScope) reconcileMembers(ctx context.Context) asoservice.Result {
 // stampModel takes up a pool machine that CAPZ made. CAPZ's status says whether it is up to date.
 func (s *poolScope) stampModel(ctx context.Context, m member) error {
 	model := s.modelOf(s.set)
-	if model == "" || (m.Status.ProvisioningState != "" && !m.Status.LatestModelApplied && m.Status.ObservedGeneration <= 0) {
+	if m.Status.ProvisioningState != "" && !m.Status.LatestModelApplied && m.Status.ObservedGeneration <= 0 {
 		model = modelUnknown
 	}
 	stamped := m.DeepCopy()

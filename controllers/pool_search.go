@@ -28,6 +28,8 @@ const (
 	maxSearch = 1024
 	// widenAfter gives an instance that Azure has only just accepted the time to show.
 	widenAfter = 2 * time.Second
+	// probePace spaces the repeated reads of a search, however wide it is.
+	probePace = 500 * time.Millisecond
 )
 
 func searchService() asoservice.Service[*compute.VirtualMachine, *poolScope] {
@@ -44,13 +46,17 @@ func searchService() asoservice.Service[*compute.VirtualMachine, *poolScope] {
 		},
 		Creation: func(*poolScope, handle) asoservice.Creation { return asoservice.Never },
 		Abandon:  func(*poolScope, handle) bool { return true },
+		// An instance may get a number that was empty when it was first probed.
+		Recheck: func(s *poolScope, _ handle) time.Duration {
+			return miscountRecheck + time.Duration(len(s.searching))*probePace
+		},
 		PostResource: func(_ context.Context, s *poolScope, probe handle, result asoservice.Result) asoservice.Result {
 			seen := asoservice.Observe(probe)
 			if seen.Exists && !strings.EqualFold(seen.ProvisioningState, "Deleting") {
 				s.found = append(s.found, idOf(probe))
 			}
 			if seen.Exists || seen.Absent {
-				return asoservice.Result{Err: result.Err}
+				return asoservice.Result{Err: result.Err, RetryAfter: result.RetryAfter}
 			}
 			result.Waiting = nil
 			return result
@@ -97,7 +103,7 @@ func (s *poolScope) planSearch(ctx context.Context) error {
 	}
 
 	probes, err := asoservice.List[*compute.VirtualMachine](ctx, s.aso, s.pool)
-	width := min(max(missing, searchWidth(probes, s.instanceNumber, highest)), maxSearch)
+	width := min(max(missing, s.searchWidth(probes, highest)), maxSearch)
 	candidates := s.hintedNumbers(ctx)
 	for step := 1; step <= width; step++ {
 		candidates.Insert(highest + step)
@@ -113,13 +119,14 @@ func (s *poolScope) planSearch(ctx context.Context) error {
 	return err
 }
 
-// searchWidth keeps the window above highest as wide as it is, and doubles it once all of it has been found empty.
-func searchWidth(probes []*compute.VirtualMachine, numberOf func(string) (int, bool), highest int) int {
-	width, exhausted := 0, true
+// searchWidth keeps the window above highest as wide as it is, and doubles it once all of it has been found empty
+// and a later read of the set still shows too many instances. A stale capacity must not widen it.
+func (s *poolScope) searchWidth(probes []*compute.VirtualMachine, highest int) int {
+	width, exhausted, counted := 0, s.setAtRest(), asoservice.Observe(s.set).At
 	for _, probe := range probes {
-		if number, ok := numberOf(idOf(probe)); ok && number > highest {
+		if number, ok := s.instanceNumber(idOf(probe)); ok && number > highest {
 			width++
-			exhausted = exhausted && asoservice.Observe(probe).Absent && time.Since(probe.CreationTimestamp.Time) > widenAfter
+			exhausted = exhausted && asoservice.Observe(probe).Absent && counted.Sub(probe.CreationTimestamp.Time) >= widenAfter
 		}
 	}
 	if exhausted {

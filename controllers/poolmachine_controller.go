@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
@@ -32,8 +33,11 @@ var observePlan = func() *asoservice.Plan[*memberScope] {
 			return []vm{s.poolSpecs.Handle(s.poolMachine.Spec.ProviderID)}, nil
 		},
 		Creation: func(*memberScope, vm) asoservice.Creation { return asoservice.Never },
-		// An instance is ours if its set is. Nothing else may be named, since the provider ID is in the user's hands.
-		Owns:    func(s *memberScope, live vm) bool { return s.setExists() && inside(live, idOf(s.set)) },
+		// An instance is ours if its set is, whatever its tags.
+		Owns: func(s *memberScope, live vm) bool {
+			joined := ptr.Deref(ptr.Deref(live.Status.VirtualMachineScaleSet, compute.SubResource_STATUS{}).Id, "")
+			return s.setExists() && (inside(live, idOf(s.set)) || strings.EqualFold(joined, idOf(s.set)))
+		},
 		Recheck: func(s *memberScope, _ vm) time.Duration { return s.recheck },
 		PostResource: func(_ context.Context, s *memberScope, live vm, result asoservice.Result) asoservice.Result {
 			s.vm = live
