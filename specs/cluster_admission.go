@@ -143,8 +143,8 @@ func (c *Cluster) validateUpdateInUse(f *findings, before *Cluster) {
 		frozenField(f, clusterSpecPath.Child("controlPlaneEnabled"), false, true, "the API server's load balancer would be deleted")
 		return
 	}
-	if now.APIServerLB.Name != was.APIServerLB.Name {
-		return // The names below follow it, and it has a fault of its own.
+	if now.APIServerLB.Name != was.APIServerLB.Name || c.defaultFQDN("") != before.defaultFQDN("") {
+		return // The defaults below follow from a field that has a fault of its own.
 	}
 	frozenField(f, apiServerLBPath.Child("backendPool", "name"), now.APIServerLB.BackendPool.Name, was.APIServerLB.BackendPool.Name, whyMachines)
 	frontends := apiServerLBPath.Child("frontendIPs")

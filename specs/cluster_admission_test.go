@@ -104,6 +104,7 @@ func TestAzureClusterUpdates(t *testing.T) {
 		{``, `cloudProviderConfigOverrides: {backOffs: {cloudProviderBackoff: true}}`, "cloudProviderConfigOverrides"},
 		{``, inUse, ""},
 		{inUse, `controlPlaneEndpoint: null`, ""},
+		{inUse, `location: westus`, "location"},
 		{inUse, `controlPlaneEndpoint: {host: other.example.com, port: 443}`, "controlPlaneEndpoint.host controlPlaneEndpoint.port"},
 		{``, `networkSpec: {vnet: {name: other}}`, ""},
 		{inUse, `networkSpec: {vnet: {name: other, resourceGroup: other}}`, "vnet.name vnet.resourceGroup"},
