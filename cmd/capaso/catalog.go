@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/skus"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+const maxSKUBytes = 256 << 20
+
+func catalogCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "catalog [-f FILE]",
+		Short: "Turn the output of az vm list-skus into the catalog ConfigMap",
+		Example: `  az vm list-skus --all --location eastus --output json | capaso catalog | kubectl apply --server-side -f -
+  cat eastus.json westeurope.json | capaso catalog > catalog.yaml`,
+		Args: cobra.NoArgs,
+	}
+	file := cmd.Flags().StringP("filename", "f", manifest.Stdin, "The file to read, or - for standard input")
+	namespace := cmd.Flags().StringP("namespace", "n", managerNamespace, "The manager's namespace")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		text, err := manifest.ReadText(*file, cmd.InOrStdin(), maxSKUBytes)
+		if err != nil {
+			return err
+		}
+		catalog, err := skus.Catalog(manifest.DisplayName(*file), text)
+		if err != nil {
+			return err
+		}
+		if text, err = yaml.Marshal(catalog); err != nil {
+			return err
+		}
+		if len(text) > corev1.MaxSecretSize {
+			return fmt.Errorf("the catalog has %d bytes, and a ConfigMap holds 1 MiB; list only your regions, with az's --location", len(text))
+		}
+		configMap := corev1.ConfigMap{
+			TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
+			ObjectMeta: metav1.ObjectMeta{Namespace: *namespace, Name: render.CatalogName},
+			Data:       map[string]string{specs.CatalogKey: string(text)},
+		}
+		if _, err := specs.ParseCatalog(configMap.Data); err != nil {
+			return err
+		}
+		if text, err = yaml.Marshal(configMap); err == nil {
+			_, err = cmd.OutOrStdout().Write(text)
+		}
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+const managerNamespace = "capaso-system"
+
+// outputFlag adds -o. The first format is the default.
+func outputFlag(cmd *cobra.Command, formats ...string) *string {
+	format := new(formats[0])
+	cmd.Flags().FuncP("output", "o", "Output `format`: "+strings.Join(formats, ", ")+" (default "+formats[0]+")", func(value string) error {
+		if *format = value; !slices.Contains(formats, value) {
+			return fmt.Errorf("use one of %s", strings.Join(formats, ", "))
+		}
+		return nil
+	})
+	utilruntime.Must(cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)))
+	return format
+}
+
+func filesFlag(cmd *cobra.Command) *[]string {
+	files := cmd.Flags().StringArrayP("filename", "f", nil, "A file, a folder with all below it, or - for standard input; may be repeated")
+	utilruntime.Must(cmd.MarkFlagRequired("filename"))
+	return files
+}
+
+// managerFlags adds the manager's settings that change what it builds.
+func managerFlags(cmd *cobra.Command) *render.Options {
+	// EdgeZone only admits a field, so leaving it on changes nothing for those who do not use that.
+	options := &render.Options{Options: specs.Options{MachinePool: true, EdgeZone: true}}
+	gates := map[string]*bool{"MachinePool": &options.MachinePool, "EdgeZone": &options.EdgeZone, "APIServerILB": &options.APIServerILB}
+	cmd.Flags().StringVar(&options.SubscriptionID, "subscription", "", "The manager's AZURE_SUBSCRIPTION_ID, for an AzureCluster that names none")
+	cmd.Flags().Func("feature-gates", "The manager's `gates` (default APIServerILB=false,EdgeZone=true,MachinePool=true)", func(list string) (err error) {
+		for pair := range strings.SplitSeq(list, ",") {
+			name, value, _ := strings.Cut(pair, "=")
+			if gates[name] == nil {
+				return fmt.Errorf("%q is not APIServerILB, EdgeZone or MachinePool", name)
+			}
+			if *gates[name], err = strconv.ParseBool(value); err != nil {
+				return fmt.Errorf("give %s=true or %[1]s=false", name)
+			}
+		}
+		return nil
+	})
+	return options
+}
+
+func vnetFlag(cmd *cobra.Command, options *render.Options) {
+	cmd.Flags().BoolFunc("vnet-exists", "Whether the vnet is someone else's (default: if it lies in another resource group)", func(value string) error {
+		exists, err := strconv.ParseBool(value)
+		options.VnetExists = &exists
+		return err
+	})
+}
+
+func readSet(cmd *cobra.Command, paths []string, namespace string) (*render.Set, error) {
+	documents, readErr := manifest.Read(paths, cmd.InOrStdin())
+	set, err := render.NewSet(documents, namespace)
+	return set, errors.Join(readErr, err)
+}
+
+// connection finds the management cluster as kubectl does, but never falls back on a default address.
+type connection struct {
+	kubeconfig, context, namespace string
+}
+
+func connectionFlags(cmd *cobra.Command) *connection {
+	c := &connection{}
+	cmd.Flags().StringVar(&c.kubeconfig, "kubeconfig", "", "The management cluster's kubeconfig (default $KUBECONFIG, or ~/.kube/config)")
+	cmd.Flags().StringVar(&c.context, "context", "", "The kubeconfig's context to use")
+	return c
+}
+
+// connect also fills in the namespace, if none was given.
+func (c *connection) connect() (client.Client, *rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = c.kubeconfig
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: c.context})
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		err = errors.New("found no management cluster; set KUBECONFIG or --kubeconfig")
+	}
+	if err == nil && c.namespace == "" {
+		c.namespace, _, err = loader.Namespace()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
+	reader, err := client.New(config, client.Options{Scheme: kinds.NewScheme()})
+	return reader, config, err
+}

@@ -1,0 +1,109 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	asolabels "github.com/Azure/azure-service-operator/v2/pkg/common/labels"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/version"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
+)
+
+const moveLabel = "clusterctl.cluster.x-k8s.io"
+
+func (k *checker) clusterAPI(context.Context) error {
+	_, err := k.client.RESTMapper().RESTMapping(clusterv1.GroupVersion.WithKind("Cluster").GroupKind(), clusterv1.GroupVersion.Version)
+	if meta.IsNoMatchError(err) {
+		k.report(Fail, "Cluster API is not installed, or does not serve v1beta2", "run clusterctl init, or clusterctl upgrade, with Cluster API v1.14")
+		return nil
+	}
+	return err
+}
+
+func (k *checker) asoCRDs(context.Context) error {
+	missing, pattern, err := kinds.Missing(k.client.RESTMapper())
+	if len(missing) > 0 {
+		k.report(Fail, "these CRDs are missing, or too old: "+some(missing),
+			fmt.Sprintf("run ASO %s or later, and add to its flag --crd-pattern='%s'", kinds.ASOVersion, pattern))
+	}
+	return err
+}
+
+// installedCRDs returns the metadata of those CRDs of ASO that the provider uses.
+func (k *checker) installedCRDs(ctx context.Context) ([]metav1.PartialObjectMetadata, error) {
+	names := sets.New[string]()
+	for _, kind := range kinds.ASO() {
+		if mapping, err := k.client.RESTMapper().RESTMapping(kind.GroupKind()); err == nil {
+			names.Insert(mapping.Resource.GroupResource().String())
+		} else if !meta.IsNoMatchError(err) {
+			return nil, err
+		}
+	}
+	crds := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinitionList"}}
+	err := k.client.List(ctx, crds)
+	return slices.DeleteFunc(crds.Items, func(crd metav1.PartialObjectMetadata) bool { return !names.Has(crd.Name) }), err
+}
+
+func (k *checker) asoVersion(ctx context.Context) error {
+	crds, err := k.installedCRDs(ctx)
+	if err != nil {
+		return err
+	}
+	deployments := &appsv1.DeploymentList{}
+	if err := k.client.List(ctx, deployments, client.MatchingLabels{asolabels.ServiceOperatorAppLabel: "azure-service-operator"}); err != nil {
+		return err
+	}
+	if len(deployments.Items) == 0 {
+		k.report(Warn, "found no Deployment of ASO", "install ASO, unless it runs outside this cluster")
+	}
+	// ASO stamps its release on each CRD when it starts. Its chart's label is the second best.
+	versions := sets.New[string]()
+	for _, crd := range crds {
+		versions.Insert(crd.Labels[asolabels.ServiceOperatorVersionLabel], crd.Labels[asolabels.ServiceOperatorVersionLabelOld])
+	}
+	stamped := versions.Delete("").Len() > 0
+	for _, deployment := range deployments.Items {
+		if !stamped {
+			versions.Insert(deployment.Labels[asolabels.ServiceOperatorVersionLabel])
+		}
+		if deployment.Status.AvailableReplicas == 0 {
+			k.report(Fail, fmt.Sprintf("Deployment %s/%s has no available pod", deployment.Namespace, deployment.Name), "scale it up, or read its pod's log")
+		}
+	}
+	if versions.Delete("").Len() == 0 {
+		k.report(Warn, "no label tells ASO's version", "make sure that it is "+kinds.ASOVersion+" or later")
+	}
+	tested := version.MustParseGeneric(kinds.ASOVersion)
+	for _, name := range sets.List(versions) {
+		switch found, err := version.ParseGeneric(name); {
+		case err == nil && found.LessThan(tested):
+			k.report(Fail, "ASO is "+name, "upgrade it to "+kinds.ASOVersion+", one minor release at a time")
+		case err != nil || !strings.HasPrefix(found.String(), fmt.Sprintf("%d.%d.", tested.Major(), tested.Minor())):
+			k.report(Warn, "ASO is "+name+", which this release was not tested with", "prefer "+kinds.ASOVersion+", or try it on a spare cluster first")
+		}
+	}
+	return nil
+}
+
+func (k *checker) moveLabels(ctx context.Context) error {
+	crds, err := k.installedCRDs(ctx)
+	var unlabelled []string
+	for _, crd := range crds {
+		if !metav1.HasLabel(crd.ObjectMeta, moveLabel) {
+			unlabelled = append(unlabelled, crd.Name)
+		}
+	}
+	if len(unlabelled) > 0 {
+		k.report(Warn, "clusterctl move will be blocked, because these CRDs lack its label: "+some(unlabelled), "run ASO with --crd-labels="+moveLabel+"=")
+	}
+	return err
+}

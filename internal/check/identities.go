@@ -1,0 +1,79 @@
+package check
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+func (k *checker) identities(ctx context.Context) error {
+	clusters := &infrav1.AzureClusterList{}
+	if err := k.client.List(ctx, clusters); err != nil && !meta.IsNoMatchError(err) {
+		return err
+	}
+	seen := map[client.ObjectKey]bool{}
+	for _, cluster := range clusters.Items {
+		key, identity, namespace := cluster.IdentityKey(), &infrav1.AzureClusterIdentity{}, &corev1.Namespace{}
+		subject := fmt.Sprintf("AzureCluster %s/%s", cluster.Namespace, cluster.Name)
+		if key.Name == "" {
+			k.report(Fail, subject+" names no identity", "set its spec.identityRef")
+			continue
+		}
+		if err := k.client.Get(ctx, key, identity); apierrors.IsNotFound(err) {
+			k.report(Fail, fmt.Sprintf("%s: AzureClusterIdentity %s does not exist", subject, key), "create it, or correct spec.identityRef")
+			continue
+		} else if err != nil {
+			return err
+		}
+		if err := k.client.Get(ctx, client.ObjectKey{Name: cluster.Namespace}, namespace); err != nil {
+			return err
+		}
+		if allowed, err := identity.Allows(namespace); err != nil || !allowed {
+			k.report(Fail, fmt.Sprintf("%s: AzureClusterIdentity %s does not admit its namespace", subject, key), "add "+namespace.Name+" to the identity's spec.allowedNamespaces")
+		}
+		if !seen[key] {
+			seen[key] = true
+			if err := k.identity(ctx, identity); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (k *checker) identity(ctx context.Context, identity *infrav1.AzureClusterIdentity) error {
+	subject := fmt.Sprintf("AzureClusterIdentity %s/%s", identity.Namespace, identity.Name)
+	if !metav1.HasLabel(identity.ObjectMeta, moveLabel+"/move") && !metav1.HasLabel(identity.ObjectMeta, moveLabel+"/move-hierarchy") {
+		k.report(Warn, subject+" has no label for clusterctl move", "label it "+moveLabel+"/move-hierarchy=true")
+	}
+	for _, warning := range specs.AzureClusterIdentityWarnings(identity, nil, k.options.Options) {
+		k.report(Warn, subject+": "+warning, "edit the identity")
+	}
+	key, hasSecret := identity.SecretKey()
+	if !hasSecret {
+		return nil
+	}
+	secret := &corev1.Secret{}
+	switch err := k.client.Get(ctx, key, secret); {
+	case apierrors.IsNotFound(err):
+		k.report(Fail, fmt.Sprintf("%s: Secret %s does not exist", subject, key), "create it, with the key clientSecret")
+	case apierrors.IsForbidden(err):
+		k.report(Warn, fmt.Sprintf("%s: you may not read Secret %s", subject, key), "run the check as someone who may")
+	case err != nil:
+		return err
+	default:
+		// The cluster supplies only the subscription and the cloud, which the Secret has no part in.
+		if _, err := new(specs.Cluster).ASOSecretData(specs.Credential{Identity: identity, Secret: secret.Data}); err != nil {
+			k.report(Fail, err.Error(), "correct Secret "+key.String())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
+)
+
+// aksKinds are CAPZ's kinds that the provider has no controller for.
+var aksKinds = []string{
+	"AzureManagedCluster", "AzureManagedControlPlane", "AzureManagedMachinePool",
+	"AzureASOManagedCluster", "AzureASOManagedControlPlane", "AzureASOManagedMachinePool",
+}
+
+func (k *checker) capz(ctx context.Context) error {
+	deployments := &appsv1.DeploymentList{}
+	if err := k.client.List(ctx, deployments, client.MatchingLabels{clusterv1.ProviderNameLabel: "infrastructure-azure"}); err != nil {
+		return err
+	}
+	for _, d := range deployments.Items {
+		// CAPZ's label is also on the ASO that it bundles, which has to keep running.
+		if d.Name == "capz-controller-manager" && (ptr.Deref(d.Spec.Replicas, 1) > 0 || d.Status.Replicas > 0) {
+			k.report(Fail, "CAPZ is running, and would act on the same objects",
+				fmt.Sprintf("when all else passes: kubectl -n %s scale deployment %s --replicas=0", d.Namespace, d.Name))
+		}
+	}
+
+	for _, kind := range aksKinds {
+		// With no version, the API server's preferred one is used.
+		mapping, err := k.client.RESTMapper().RESTMapping(schema.GroupKind{Group: infrav1.GroupVersion.Group, Kind: kind})
+		if meta.IsNoMatchError(err) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		items, err := render.List(ctx, k.client, mapping.GroupVersionKind)
+		if err != nil {
+			return err
+		}
+		if len(items) > 0 {
+			k.report(Fail, fmt.Sprintf("%s %s would have no controller: the provider does not serve AKS", kind, some(names(items))),
+				"clusterctl move those clusters to a management cluster that keeps CAPZ")
+		}
+	}
+
+	for _, kind := range []string{"AzureCluster", "AzureMachine", "AzureMachinePool", "AzureMachinePoolMachine"} {
+		items, err := render.List(ctx, k.client, infrav1.GroupVersion.WithKind(kind))
+		if err != nil {
+			return err
+		}
+		busy := slices.DeleteFunc(items, func(item unstructured.Unstructured) bool {
+			operations, _, _ := unstructured.NestedSlice(item.Object, "status", "longRunningOperationStates")
+			return len(operations) == 0
+		})
+		if len(busy) > 0 {
+			k.report(Fail, fmt.Sprintf("CAPZ has an Azure operation in flight for %s %s", kind, some(names(busy))),
+				"let CAPZ run until status.longRunningOperationStates is empty")
+		}
+	}
+	return nil
+}
+
+func names(items []unstructured.Unstructured) (list []string) {
+	for _, item := range items {
+		list = append(list, item.GetNamespace()+"/"+item.GetName())
+	}
+	return list
+}
+
+func (k *checker) specs(ctx context.Context) error {
+	documents, err := render.Stored(ctx, k.client, "", clusterv1.GroupVersion.Version)
+	if err != nil {
+		return err
+	}
+	var faults []render.Fault
+	for _, document := range documents {
+		stored := &unstructured.Unstructured{Object: document.Fields}
+		subject := fmt.Sprintf("%s %s/%s", stored.GetKind(), stored.GetNamespace(), stored.GetName())
+		if _, err := render.NewSet([]*manifest.Document{document}, ""); err != nil {
+			k.report(Fail, subject+": "+err.Error(), "correct the field")
+		}
+		// Admission lets this pass on a VM that exists, but no replacement could be made.
+		for _, parent := range [][]string{{"spec"}, {"spec", "template"}} {
+			if placement, _, _ := unstructured.NestedString(document.Fields, append(parent, "osDisk", "diffDiskSettings", "placement")...); placement == string(infrav1.PlacementNvmeDisk) {
+				k.report(Warn, subject+" has an ephemeral OS disk on NvmeDisk, so it can be kept but not made again",
+					"give its replacement CacheDisk, ResourceDisk or a managed disk")
+			}
+		}
+	}
+	// The faults of single objects are reported above.
+	set, _ := render.NewSet(documents, "")
+	for _, o := range set.Sorted() {
+		faults = append(faults, o.Admit(nil, k.options.Options)...)
+	}
+	messages := sets.New[string]()
+	for _, fault := range append(faults, set.Render(k.options).Faults...) {
+		messages.Insert(fault.Error())
+	}
+	for _, message := range sets.List(messages) {
+		k.report(Fail, message, "correct the field; for a template, make a new one and point to it")
+	}
+	return nil
+}

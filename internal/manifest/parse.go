@@ -1,0 +1,234 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const (
+	maxDepth = 100
+	// maxValues bounds what a file's aliases expand to, as maxFileBytes does for their text.
+	maxValues = 2_000_000
+)
+
+var (
+	syntaxError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+	variable    = regexp.MustCompile(`\$\{([A-Za-z_]\w*)`)
+	jsonEscape  = regexp.MustCompile(`(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\.`)
+
+	// oldBooleans are those of YAML 1.1, which is what kubectl reads.
+	oldBooleans = map[string]bool{
+		"y": true, "Y": true, "yes": true, "Yes": true, "YES": true, "on": true, "On": true, "ON": true,
+		"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,
+	}
+)
+
+// Parse returns the objects in UTF-8 text: YAML documents or JSON values, each an object or a list of them.
+// What has neither apiVersion nor kind is passed over.
+func Parse(file string, text []byte) ([]*Document, error) {
+	p := &parser{file: file}
+	text = jsonAsYAML(text)
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var root yaml.Node
+		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+			return p.documents, nil
+		} else if err != nil {
+			return nil, p.explain(err, text)
+		}
+		for _, node := range root.Content {
+			value, err := p.value(node, 0)
+			if err == nil {
+				err = p.collect(node, value)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+}
+
+// jsonAsYAML turns a stream of JSON values into documents, and rewrites the escapes that YAML lacks.
+// Values keep their lines, unless two share one.
+func jsonAsYAML(text []byte) []byte {
+	var out []byte
+	rest := text
+	for len(bytes.TrimSpace(rest)) > 0 {
+		var raw json.RawMessage
+		decoder := json.NewDecoder(bytes.NewReader(rest))
+		if decoder.Decode(&raw) != nil || (raw[0] != '{' && raw[0] != '[') {
+			return text
+		}
+		end := int(decoder.InputOffset())
+		lines := bytes.Count(rest[:end-len(raw)], []byte("\n"))
+		if out != nil {
+			lines = max(lines, 1)
+		}
+		out = append(out, strings.Repeat("\n", lines)+"--- "...)
+		out = append(out, jsonEscape.ReplaceAllFunc(raw, func(escape []byte) []byte {
+			var s string
+			if (len(escape) > 2 || escape[1] == '/') && json.Unmarshal([]byte(`"`+string(escape)+`"`), &s) == nil {
+				return []byte(s)
+			}
+			return escape
+		})...)
+		rest = rest[end:]
+	}
+	return out
+}
+
+type parser struct {
+	file          string
+	values, bytes int
+	documents     []*Document
+}
+
+func (p *parser) errorf(line int, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", p.file, line, fmt.Sprintf(format, args...))
+}
+
+func (p *parser) explain(err error, text []byte) error {
+	line, cause := 1, err.Error()
+	if match := syntaxError.FindStringSubmatch(cause); match != nil {
+		line, _ = strconv.Atoi(match[1])
+		line, cause = max(line, 1), match[2]
+	}
+	if strings.Contains(cause, "exceeded max depth") {
+		return p.tooDeep(line)
+	}
+	// Between brackets, a variable's braces break the syntax. The parser may name the line before.
+	lines := bytes.SplitN(text, []byte("\n"), line+2)
+	for i := line - 1; i <= line && i < len(lines) && strings.Contains(cause, "expected ','"); i++ {
+		if match := variable.FindSubmatch(lines[i]); match != nil {
+			return p.errorf(i+1, "%s", unfilled(string(match[1])))
+		}
+	}
+	return p.errorf(line, "not valid YAML or JSON: %s", cause)
+}
+
+func (p *parser) tooDeep(line int) error {
+	return p.errorf(line, "nested deeper than the limit of %d levels", maxDepth)
+}
+
+// value returns a node as encoding/json would. Like the API server, it drops the fields that are null.
+func (p *parser) value(node *yaml.Node, depth int) (any, error) {
+	p.values, p.bytes = p.values+1, p.bytes+len(node.Value)
+	switch {
+	case depth > maxDepth:
+		return nil, p.tooDeep(node.Line)
+	case p.values > maxValues || p.bytes > 2*maxFileBytes:
+		return nil, p.errorf(node.Line, "with its aliases expanded, the file is over the limit of %d values or %d MiB", maxValues, 2*maxFileBytes>>20)
+	case node.Kind == yaml.AliasNode:
+		return p.value(node.Alias, depth+1)
+	case node.Kind == yaml.MappingNode:
+		return p.mapping(node, depth)
+	case node.Kind == yaml.ScalarNode:
+		return p.scalar(node)
+	}
+	list := make([]any, len(node.Content))
+	for i, item := range node.Content {
+		var err error
+		if list[i], err = p.value(item, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+func (p *parser) mapping(node *yaml.Node, depth int) (map[string]any, error) {
+	fields, lines := map[string]any{}, map[string]int{}
+	for i := 0; i < len(node.Content); i += 2 {
+		key := resolve(node.Content[i])
+		p.bytes += len(key.Value)
+		value, err := p.value(node.Content[i+1], depth+1)
+		switch {
+		case err != nil:
+			return nil, err
+		case key.Kind != yaml.ScalarNode:
+			return nil, p.errorf(key.Line, "a key must be text; if this is a {{ template }}, fill it in or quote it")
+		case key.ShortTag() == "!!merge":
+			merge(fields, value)
+		case lines[key.Value] != 0:
+			return nil, p.errorf(key.Line, "%q is already set on line %d; remove one, or separate two objects with ---", key.Value, lines[key.Value])
+		case value == nil:
+			lines[key.Value] = key.Line
+			delete(fields, key.Value)
+		default:
+			lines[key.Value], fields[key.Value] = key.Line, value
+		}
+	}
+	return fields, nil
+}
+
+// merge adds the fields of a mapping, or of a list of them, that are not set yet.
+func merge(fields map[string]any, source any) {
+	switch source := source.(type) {
+	case []any:
+		for _, item := range source {
+			merge(fields, item)
+		}
+	case map[string]any:
+		for key, value := range source {
+			if _, set := fields[key]; !set {
+				fields[key] = value
+			}
+		}
+	}
+}
+
+func (p *parser) scalar(node *yaml.Node) (any, error) {
+	if truth, found := oldBooleans[node.Value]; found && node.Style == 0 {
+		return truth, nil
+	}
+	if tag := node.ShortTag(); tag != "!!null" && tag != "!!bool" && tag != "!!int" && tag != "!!float" {
+		return node.Value, nil
+	}
+	var value any
+	if err := node.Decode(&value); err != nil {
+		return nil, p.errorf(node.Line, "the value is not a %s", node.ShortTag())
+	}
+	switch number := value.(type) {
+	case int:
+		return int64(number), nil
+	case uint64:
+		return float64(number), nil
+	case float64:
+		if math.IsInf(number, 0) || math.IsNaN(number) {
+			return nil, p.errorf(node.Line, "JSON has no such number; quote it")
+		}
+	}
+	return value, nil
+}
+
+// collect keeps an object, or the items of a list.
+func (p *parser) collect(node *yaml.Node, value any) error {
+	fields, _ := value.(map[string]any)
+	apiVersion, _ := fields["apiVersion"].(string)
+	kind, _ := fields["kind"].(string)
+	items, isList := value.([]any)
+	if strings.HasSuffix(kind, "List") {
+		items, isList = fields["items"].([]any)
+		_, node = child(node, "items")
+	}
+	switch {
+	case isList && node != nil:
+		for i, item := range items {
+			if err := p.collect(resolve(node).Content[i], item); err != nil {
+				return err
+			}
+		}
+	case apiVersion != "" && kind != "":
+		p.documents = append(p.documents, &Document{Fields: fields, file: p.file, node: node})
+	case fields["metadata"] != nil && (apiVersion != "" || kind != "" || fields["spec"] != nil):
+		return p.errorf(node.Line, "an object needs both apiVersion and kind")
+	}
+	return nil
+}

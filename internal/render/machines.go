@@ -1,0 +1,172 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
+	kubeadm "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+// suffix stands in for the random end of a machine's name. Cluster API's never has a vowel.
+const suffix = "qoqoq"
+
+func (r *renderer) machine(in site, o *Object, machine *clusterv1.Machine) {
+	if r.claimed(o) {
+		return
+	}
+	azure := r.follow(o, machine.Spec.InfrastructureRef, "AzureMachine")
+	if azure == nil || !r.within(in, azure.Key) {
+		return
+	}
+	azureMachine := azure.Typed.(*infrav1.AzureMachine)
+	m, err := specs.NewMachine(specs.MachineInput{Cluster: in.specs, Machine: machine, AzureMachine: azureMachine})
+	if !r.accept(azure, azure.Key, err) {
+		return
+	}
+	r.warn(azure, m.Warnings())
+	r.Owners = append(r.Owners, &Owner{Key: azure.Key, Cluster: in.name, Resources: machineResources(m, azureMachine.Spec.SSHPublicKey == "")})
+	annotations.AddAnnotations(azureMachine, map[string]string{infrav1.PinnedAnnotation: m.Pins()})
+	azureMachine.Spec.ProviderID = m.ProviderID()
+}
+
+// within reports whether the cluster could be worked out. If not, neither can the owner.
+func (r *renderer) within(in site, owner Key) bool {
+	if in.specs == nil {
+		r.Broken.Insert(owner)
+	}
+	return in.specs != nil
+}
+
+func machineResources(m *specs.Machine, generatedKey bool) []Resource {
+	resources := append(build(m), roleAssignments(m.RoleAssignments)...)
+	for _, resource := range resources {
+		resource.markOSProfile(generatedKey)
+		if resource.Kind.Kind == "LoadBalancersInboundNatRule" && m.NeedsSSHPort() {
+			resource.set(Later, "frontendPort")
+		}
+	}
+	return resources
+}
+
+// addMember gives a group the resources of one machine, whose name is not known yet.
+func (owner *Owner) addMember(m *specs.Machine, generatedKey, spread bool) {
+	names := []string{suffix, Later}
+	if !strings.Contains(m.Name(), suffix) {
+		names = []string{m.Name(), Later}
+	}
+	for _, secret := range m.Secrets() {
+		names = append([]string{secret.Name, Later}, names...)
+	}
+	for _, resource := range machineResources(m, generatedKey) {
+		if resource.Kind.Kind == "AvailabilitySet" {
+			if owner.Replicas > 0 {
+				owner.Resources = append(owner.Resources, resource)
+			}
+			continue
+		}
+		if spread && resource.Kind.Kind == "VirtualMachine" {
+			resource.set([]any{Later}, "zones")
+		}
+		resource.rename(strings.NewReplacer(names...))
+		owner.Each = append(owner.Each, resource)
+	}
+}
+
+func (r *renderer) controlPlane(in site, o *Object, plane *kubeadm.KubeadmControlPlane) {
+	config, _, _ := unstructured.NestedFieldNoCopy(o.Document.Fields, "spec", "kubeadmConfigSpec")
+	owner := &Owner{Key: o.Key, Cluster: in.name, Replicas: replicasOf(plane.Spec.Replicas), Template: map[string]any{
+		"kubeadmConfigSpec": config, "rollout.after": plane.Spec.Rollout.After.UTC().String(),
+	}}
+	spec := clusterv1.MachineSpec{Version: plane.Spec.Version, InfrastructureRef: plane.Spec.MachineTemplate.Spec.InfrastructureRef}
+	r.group(in, o, owner, clusterv1.MachineControlPlaneLabel, spec)
+}
+
+func (r *renderer) deployment(in site, o *Object, deployment *clusterv1.MachineDeployment) {
+	spec := deployment.Spec.Template.Spec
+	r.group(in, o, &Owner{
+		Key: o.Key, Cluster: in.name, Replicas: replicasOf(deployment.Spec.Replicas),
+		NeverRolls: deployment.Spec.Rollout.Strategy.Type == clusterv1.OnDeleteMachineDeploymentStrategyType,
+		Template: map[string]any{
+			"failureDomain": spec.FailureDomain, "rollout.after": deployment.Spec.Rollout.After.UTC().String(),
+			"bootstrap": cmp.Or(spec.Bootstrap.ConfigRef.Name, ptr.Deref(spec.Bootstrap.DataSecretName, "")),
+		},
+	}, clusterv1.MachineDeploymentNameLabel, spec)
+}
+
+// group makes one machine from an AzureMachineTemplate, as Cluster API would.
+func (r *renderer) group(in site, o *Object, owner *Owner, roleLabel string, spec clusterv1.MachineSpec) {
+	azure := r.follow(o, spec.InfrastructureRef, "AzureMachineTemplate")
+	if azure == nil || !r.within(in, o.Key) {
+		return
+	}
+	owner.Template["version"], owner.Template["infrastructureRef"] = "v"+strings.TrimPrefix(spec.Version, "v"), azure.Name
+	zones := slices.DeleteFunc(in.specs.FailureDomains(), func(zone clusterv1.FailureDomain) bool { return !*zone.ControlPlane })
+	spread := roleLabel == clusterv1.MachineControlPlaneLabel && len(zones) > 0
+	if spread {
+		spec.FailureDomain = zones[0].Name
+	}
+
+	template := azure.Typed.(*infrav1.AzureMachineTemplate).Spec.Template
+	meta := metav1.ObjectMeta{
+		Namespace: o.Namespace, Name: o.Name[:min(len(o.Name), 57)] + "-" + suffix,
+		Labels: map[string]string{roleLabel: o.Name}, Annotations: template.ObjectMeta.Annotations,
+	}
+	m, err := specs.NewMachine(specs.MachineInput{
+		Cluster: in.specs, Machine: &clusterv1.Machine{ObjectMeta: meta, Spec: spec},
+		AzureMachine: &infrav1.AzureMachine{ObjectMeta: meta, Spec: template.Spec},
+	})
+	if err != nil {
+		r.Broken.Insert(o.Key)
+		for _, fault := range azure.faults(err) {
+			// The paths are a machine's.
+			if rest, found := strings.CutPrefix(fault.Message, "spec."); found {
+				fault.Field, fault.Message = "spec.template."+fault.Field, "spec.template.spec."+rest
+			}
+			r.Faults = append(r.Faults, fault)
+		}
+		return
+	}
+	r.warn(azure, m.Warnings())
+	owner.addMember(m, m.NeedsSSHKey(), spread)
+	r.Owners = append(r.Owners, owner)
+}
+
+func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) {
+	azure := r.follow(o, machinePool.Spec.Template.Spec.InfrastructureRef, "AzureMachinePool")
+	if azure == nil || !r.within(in, azure.Key) {
+		return
+	}
+	azurePool := azure.Typed.(*infrav1.AzureMachinePool)
+	p, err := specs.NewPool(specs.PoolInput{Cluster: in.specs, MachinePool: machinePool, AzureMachinePool: azurePool})
+	if !r.accept(azure, azure.Key, err) || !r.accept(azure, azure.Key, p.Blocked()) {
+		return
+	}
+	owner := &Owner{
+		Key: azure.Key, Cluster: in.name, Replicas: replicasOf(machinePool.Spec.Replicas), Resources: build(p),
+		Template: map[string]any{"model": p.Model()}, NeverRolls: !azurePool.Spec.CanRoll(),
+	}
+	if p.Mode() == infrav1.OrchestrationUniform {
+		set := newResource(p.UniformScaleSets(int32(owner.Replicas))[0])
+		set.markOSProfile(p.NeedsSSHKey())
+		owner.Resources = slices.Concat(owner.Resources, []Resource{set}, roleAssignments(p.RoleAssignments))
+	} else {
+		member, err := p.Member(azure.Name+"-"+suffix, "")
+		if !r.accept(azure, azure.Key, err) {
+			return
+		}
+		owner.addMember(member, p.NeedsSSHKey(), len(p.Zones()) > 0)
+	}
+	r.warn(azure, p.Warnings())
+	r.Owners = append(r.Owners, owner)
+	annotations.AddAnnotations(azurePool, map[string]string{infrav1.PinnedAnnotation: p.Pins()})
+	azurePool.Spec.ProviderID = p.ProviderID()
+}

@@ -1,0 +1,204 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	kubeadm "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+// Options say what the manifests cannot.
+type Options struct {
+	specs.Options
+	// VnetExists says whether a vnet is someone else's, for a cluster that has not pinned the answer.
+	// By default it is if it lies in another resource group, or if the spec has its ID and not the owner tag.
+	VnetExists *bool
+}
+
+// Owner is an object that stands for Azure resources: an AzureCluster, an AzureMachine, or a group of machines.
+type Owner struct {
+	Key
+	Cluster   string
+	Resources []Resource
+	// Replicas is how many machines a group has. Each has the resources in Each, unless Azure makes it.
+	Replicas int
+	Each     []Resource
+	// Template holds what replaces a group's machines when it changes. It is nil for any other owner.
+	Template map[string]any
+	// KeepsGroups is set if the resource groups outlive the cluster, and NeverRolls if the strategy replaces no machine.
+	KeepsGroups, NeverRolls bool
+}
+
+// Result is all that a set becomes.
+type Result struct {
+	Owners []*Owner
+	Faults []Fault
+	// Broken holds the owners that a fault kept from being worked out.
+	Broken sets.Set[Key]
+	// Notes say what was assumed or left out.
+	Notes []string
+}
+
+type renderer struct {
+	Result
+	set     *Set
+	options Options
+	used    sets.Set[Key]
+}
+
+// site is the cluster that machines are rendered in. Its specs are nil if the cluster is broken.
+type site struct {
+	name  string
+	specs *specs.Cluster
+}
+
+// Render works out the resources. It leaves the set's objects as the controllers would: with their pins,
+// provider IDs and endpoints. Faults that only the webhooks find are left to [Object.Admit].
+func (s *Set) Render(options Options) Result {
+	options.Catalog = s.Catalog
+	r := &renderer{Result: Result{Broken: sets.New[Key]()}, set: s, options: options, used: sets.New[Key]()}
+	objects := s.Sorted()
+	for _, o := range objects {
+		if cluster, ok := o.Typed.(*clusterv1.Cluster); ok {
+			r.cluster(o, cluster, objects)
+		}
+	}
+	for _, o := range objects {
+		if slices.Contains([]string{"AzureCluster", "AzureMachine", "AzureMachinePool"}, o.Kind) && !r.used.Has(o.Key) && !r.claimed(o) {
+			r.note(o, "left out, because no %s of a Cluster in the input refers to it", strings.TrimPrefix(o.Kind, "Azure"))
+		} else if name := o.ClusterName(); o.Kind == "MachineDeployment" && s.Objects[Key{o.Namespace, "Cluster", name}] == nil {
+			r.note(o, "left out, because its Cluster %s is not in the input", name)
+		}
+	}
+	return r.Result
+}
+
+func (r *renderer) note(o *Object, format string, args ...any) {
+	r.Notes = append(r.Notes, o.Key.String()+": "+fmt.Sprintf(format, args...))
+}
+
+// accept records what package specs said of an object, and reports whether its owner can be worked out.
+func (r *renderer) accept(o *Object, owner Key, err error) bool {
+	if err != nil {
+		r.Faults = append(r.Faults, o.faults(err)...)
+		r.Broken.Insert(owner)
+	}
+	return err == nil
+}
+
+func (r *renderer) warn(o *Object, warnings []string) {
+	for _, warning := range warnings {
+		r.note(o, "%s", warning)
+	}
+}
+
+// follow returns the object of the given kind that a reference names, or nil.
+func (r *renderer) follow(from *Object, ref clusterv1.ContractVersionedObjectReference, kind string) *Object {
+	if ref.Kind != kind {
+		return nil
+	}
+	key := Key{from.Namespace, kind, ref.Name}
+	r.used.Insert(key)
+	if r.set.Objects[key] == nil {
+		r.accept(from, from.Key, fmt.Errorf("refers to %s, which is not in the input; add its file", key))
+		r.Broken.Insert(key)
+	}
+	return r.set.Objects[key]
+}
+
+// claimed reports whether a machine belongs to a group in the set, which then stands for it.
+func (r *renderer) claimed(o *Object) bool {
+	labels := o.Typed.GetLabels()
+	return r.set.Objects[Key{o.Namespace, "MachineDeployment", labels[clusterv1.MachineDeploymentNameLabel]}] != nil ||
+		r.set.Objects[Key{o.Namespace, "KubeadmControlPlane", labels[clusterv1.MachineControlPlaneNameLabel]}] != nil
+}
+
+func (r *renderer) cluster(o *Object, cluster *clusterv1.Cluster, objects []*Object) {
+	if cluster.Spec.Topology.IsDefined() && !cluster.Spec.InfrastructureRef.IsDefined() {
+		r.note(o, "left out, because only Cluster API can work out a ClusterClass")
+		return
+	}
+	if cluster.Spec.InfrastructureRef.Kind != "AzureCluster" {
+		return
+	}
+	in := site{name: cluster.Name}
+	if azure := r.follow(o, cluster.Spec.InfrastructureRef, "AzureCluster"); azure != nil {
+		in.specs = r.network(azure, cluster)
+	}
+	if member := r.follow(o, cluster.Spec.ControlPlaneRef, "KubeadmControlPlane"); member != nil {
+		r.controlPlane(in, member, member.Typed.(*kubeadm.KubeadmControlPlane))
+	} else if ref := cluster.Spec.ControlPlaneRef; ref.IsDefined() && ref.Kind != "KubeadmControlPlane" {
+		r.note(o, "any machines of its %s are left out", ref.Kind)
+	}
+	for _, member := range objects {
+		if member.Namespace != o.Namespace || member.ClusterName() != o.Name {
+			continue
+		}
+		switch typed := member.Typed.(type) {
+		case *clusterv1.MachineDeployment:
+			r.deployment(in, member, typed)
+		case *clusterv1.MachinePool:
+			r.pool(in, member, typed)
+		case *clusterv1.Machine:
+			r.machine(in, member, typed)
+		}
+	}
+}
+
+func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *specs.Cluster {
+	azureCluster := o.Typed.(*infrav1.AzureCluster)
+	c, err := specs.NewCluster(cluster, azureCluster, r.options.Options)
+	if err == nil && azureCluster.Annotations[infrav1.PinnedAnnotation] == "" {
+		err = c.Observe(r.assume(o, azureCluster, c))
+	}
+	if !r.accept(o, o.Key, err) {
+		return nil
+	}
+	r.warn(o, c.Warnings())
+	annotations.AddAnnotations(azureCluster, map[string]string{infrav1.PinnedAnnotation: c.Pins()})
+	if endpoint := c.Endpoint(); endpoint.Host != "" {
+		azureCluster.Spec.ControlPlaneEndpoint = infrav1.APIEndpoint(endpoint)
+	}
+	if annotations.IsExternallyManaged(azureCluster) {
+		r.note(o, "is managed by something else, so it has no resources here")
+		return c
+	}
+
+	keep, decided := azureCluster.Annotations[infrav1.KeepResourceGroupAnnotation]
+	owner := &Owner{Key: o.Key, Cluster: cluster.Name, Resources: build(c), KeepsGroups: decided && keep != "false"}
+	for i := range owner.Resources {
+		resource := &owner.Resources[i]
+		// No subnet has the empty name, so this asks about the vnet.
+		holdsVnet := !c.OwnsSubnet("") && strings.HasPrefix(c.VnetID()+"/", resource.ID+"/")
+		if resource.Borrowed = holdsVnet || resource.Kind.Kind == "VirtualNetworksSubnet" && !c.OwnsSubnet(resource.Spec["azureName"].(string)); resource.Borrowed {
+			resource.Spec = map[string]any{"azureName": resource.Spec["azureName"]}
+		}
+	}
+	r.Owners = append(r.Owners, owner)
+	return c
+}
+
+// assume stands in for what ASO would see of the vnet.
+func (r *renderer) assume(o *Object, azureCluster *infrav1.AzureCluster, c *specs.Cluster) specs.Observed {
+	network := azureCluster.Spec.NetworkSpec
+	elsewhere := !strings.HasPrefix(strings.ToLower(c.VnetID()), strings.ToLower(c.GroupID())+"/")
+	exists := network.Vnet.Tags[c.OwnerTag()] != "owned" && (elsewhere || network.Vnet.ID != "")
+	if !*cmp.Or(r.options.VnetExists, &exists) {
+		r.note(o, "assumes that the vnet is the cluster's own; if it is not, pass --vnet-exists")
+		return specs.Observed{VnetOwned: true}
+	}
+	r.note(o, "assumes that the vnet and its subnets exist, and are only read; if not, pass --vnet-exists=false")
+	observed := specs.Observed{VnetCIDRs: network.Vnet.CIDRBlocks, SubnetCIDRs: map[string][]string{}}
+	for _, subnet := range network.Subnets {
+		observed.SubnetCIDRs[subnet.Name] = subnet.CIDRBlocks
+	}
+	return observed
+}

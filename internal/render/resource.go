@@ -1,0 +1,128 @@
+package render
+
+import (
+	"encoding/json"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
+)
+
+const (
+	// Later stands for a value that is chosen only when the resource is made.
+	Later = "(known later)"
+	// hidden stands for bootstrap data.
+	hidden = "(hidden)"
+)
+
+// sealedBuilders are those whose resources the controllers write once. An end-to-end test holds the two together.
+var sealedBuilders = []string{
+	"SecurityGroups", "RouteTables", "NodeOutboundLoadBalancers",
+	"AvailabilitySets", "NATRules", "NetworkInterfaces", "VirtualMachines", "Extensions",
+}
+
+// Resource is an Azure resource, with the spec of its ASO object.
+type Resource struct {
+	Kind           schema.GroupVersionKind
+	ID, ObjectName string
+	Spec           map[string]any
+	// Sealed resources are never updated, and Borrowed ones are never written at all.
+	Sealed, Borrowed bool
+}
+
+// Name returns the resource's name in Azure, after its parent's if it has one.
+func (r Resource) Name() string {
+	parts := strings.Split(r.ID, "/")
+	if n := len(parts); n > 9 && parts[n-4] != "providers" {
+		return parts[n-3] + "/" + parts[n-1]
+	}
+	return path.Base(r.ID)
+}
+
+// Manifest returns the ASO object, without the annotations by which the manager steers ASO.
+func (r Resource) Manifest(namespace, cluster string) *unstructured.Unstructured {
+	obj := &unstructured.Unstructured{Object: map[string]any{"spec": r.Spec}}
+	obj.SetGroupVersionKind(r.Kind)
+	obj.SetNamespace(namespace)
+	obj.SetName(r.ObjectName)
+	obj.SetLabels(map[string]string{clusterv1.ClusterNameLabel: cluster})
+	obj.SetAnnotations(map[string]string{genruntime.ResourceIDAnnotation: r.ID})
+	return obj
+}
+
+// build calls each builder of a value from package specs that takes no argument.
+func build(owner any) (resources []Resource) {
+	for _, builder := range kinds.Builders(reflect.TypeOf(owner)) {
+		// A disk is made with its VM, and gets an object only to be deleted.
+		if builder.Type.NumIn() > 1 || builder.Name == "Disks" {
+			continue
+		}
+		for _, obj := range builder.Func.Call([]reflect.Value{reflect.ValueOf(owner)})[0].Seq2() {
+			resource := newResource(obj.Interface().(asoservice.Object))
+			resource.Sealed = slices.Contains(sealedBuilders, builder.Name)
+			resources = append(resources, resource)
+		}
+	}
+	return resources
+}
+
+func newResource(obj asoservice.Object) Resource {
+	resource := Resource{Kind: kinds.Of(obj), ID: genruntime.GetResourceIDOrDefault(obj), ObjectName: obj.GetName()}
+	text, err := json.Marshal(obj.GetSpec())
+	utilruntime.Must(err)
+	utilruntime.Must(json.Unmarshal(text, &resource.Spec))
+	return resource
+}
+
+// set replaces a value whose parent exists.
+func (r Resource) set(value any, fields ...string) {
+	parent, _, _ := unstructured.NestedFieldNoCopy(r.Spec, fields[:len(fields)-1]...)
+	if parent, ok := parent.(map[string]any); ok {
+		parent[fields[len(fields)-1]] = value
+	}
+}
+
+// rename replaces stand-in names wherever they occur.
+func (r *Resource) rename(names *strings.Replacer) {
+	if id := names.Replace(r.ID); id != r.ID {
+		r.ID, r.ObjectName = id, Later
+	}
+	text, err := json.Marshal(r.Spec)
+	utilruntime.Must(err)
+	r.Spec = nil
+	utilruntime.Must(json.Unmarshal([]byte(names.Replace(string(text))), &r.Spec))
+}
+
+// markOSProfile marks what the controller adds to a VM or to a scale set's model.
+func (r Resource) markOSProfile(generatedKey bool) {
+	for _, profile := range [][]string{{"osProfile"}, {"virtualMachineProfile", "osProfile"}} {
+		r.set(hidden, append(profile, "customData")...)
+		if generatedKey {
+			r.set(map[string]any{"publicKeys": Later}, append(profile, "linuxConfiguration", "ssh")...)
+		}
+	}
+}
+
+// roleAssignments builds for a principal that is not known yet. Unless the spec names it, the name depends on that.
+func roleAssignments[T asoservice.Object](builder func(principalID string) []T) (resources []Resource) {
+	for i, obj := range builder(Later) {
+		resource := newResource(obj)
+		if obj.AzureName() != builder("another")[i].AzureName() {
+			resource.rename(strings.NewReplacer(obj.AzureName(), Later))
+		}
+		resources = append(resources, resource)
+	}
+	return resources
+}
+
+func replicasOf(count *int32) int { return int(ptr.Deref(count, 1)) }

@@ -1,0 +1,183 @@
+// Package render works out, with no Azure and no API server, the ASO objects that manifests become.
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
+	oldkubeadm "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta1"
+	kubeadm "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
+	oldclusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+// CatalogName is the name of the ConfigMap that overrides the built-in sizes and regions.
+const CatalogName = "capaso-catalog"
+
+var (
+	// memberKinds are Cluster API's kinds that lead to Azure resources.
+	memberKinds = []string{"Cluster", "KubeadmControlPlane", "MachineDeployment", "MachinePool", "Machine"}
+
+	inputScheme = func() *runtime.Scheme {
+		scheme := runtime.NewScheme()
+		builder := runtime.NewSchemeBuilder(infrav1.AddToScheme, clusterv1.AddToScheme, oldclusterv1.AddToScheme, kubeadm.AddToScheme, oldkubeadm.AddToScheme)
+		utilruntime.Must(builder.AddToScheme(scheme))
+		return scheme
+	}()
+)
+
+// Key identifies an object.
+type Key struct{ Namespace, Kind, Name string }
+
+func (k Key) String() string { return k.Kind + " " + k.Namespace + "/" + k.Name }
+
+// Object is a manifest that bears on Azure.
+type Object struct {
+	Key
+	// Typed is the provider's own type, or Cluster API's in version v1beta2 with the fields that both versions share.
+	Typed    client.Object
+	Document *manifest.Document
+}
+
+// Set holds the manifests of any number of clusters.
+type Set struct {
+	Objects map[Key]*Object
+	// Catalog is nil unless the manifests include its ConfigMap.
+	Catalog *specs.Catalog
+}
+
+// NewSet checks documents against their schemas, and passes over those of unrelated kinds.
+// An object with no namespace gets the one given. With an error, the set holds the objects that have no fault.
+func NewSet(documents []*manifest.Document, namespace string) (*Set, error) {
+	s := &Set{Objects: map[Key]*Object{}}
+	var faults []error
+	for _, document := range documents {
+		faults = append(faults, s.add(document, namespace))
+	}
+	return s, errors.Join(faults...)
+}
+
+func (s *Set) add(document *manifest.Document, namespace string) error {
+	generic := &unstructured.Unstructured{Object: document.Fields}
+	gvk := generic.GroupVersionKind()
+	key := Key{cmp.Or(generic.GetNamespace(), namespace), gvk.Kind, generic.GetName()}
+	ours := gvk.Group == infrav1.GroupVersion.Group && admissions[gvk.Kind] != nil
+	if gvk.Kind == "ConfigMap" && key.Name == CatalogName {
+		return s.addCatalog(document)
+	}
+	if !ours && (!strings.HasSuffix(gvk.Group, clusterv1.GroupVersion.Group) || !slices.Contains(memberKinds, gvk.Kind)) {
+		return nil
+	}
+
+	// The API server ignores a status, and CAPZ's has fields that ours lacks.
+	delete(document.Fields, "status")
+	typed, err := inputScheme.New(gvk)
+	if err != nil {
+		return document.Errorf("apiVersion", "%s has no version %s; use %s", gvk.Kind, gvk.GroupVersion(), inputScheme.VersionsForGroupKind(gvk.GroupKind()))
+	}
+	if err := document.CheckFilled("annotations", "kubeadmConfigSpec", "settings", "protectedSettings", "variables"); err != nil {
+		return err
+	}
+	if ours {
+		// A misspelt field is often a missing one too, and its error is the one that helps.
+		if err := applySchema(document, gvk.Kind); err != nil {
+			return errors.Join(document.UnknownFields(typed), err)
+		}
+	}
+	if err := document.Decode(typed); err != nil {
+		return err
+	}
+	if problems := validation.IsDNS1123Subdomain(key.Name); len(problems) > 0 {
+		return document.Errorf("metadata.name", "%q is not a name: %s", key.Name, problems[0])
+	}
+	if !ours && gvk.Version != clusterv1.GroupVersion.Version {
+		if typed, err = upgrade(generic.DeepCopy()); err != nil {
+			return document.Errorf("", "%v", err)
+		}
+	}
+	if first := s.Objects[key]; first != nil {
+		return document.Errorf("", "%s is also at %s; keep one", key, first.Document.Position(""))
+	}
+	s.Objects[key] = &Object{Key: key, Typed: typed.(client.Object), Document: document}
+	s.Objects[key].Typed.SetNamespace(key.Namespace)
+	return nil
+}
+
+// upgrade reads a Cluster API object of version v1beta1 as v1beta2, as far as Azure depends on it.
+func upgrade(old *unstructured.Unstructured) (runtime.Object, error) {
+	gvk := old.GroupVersionKind()
+	gvk.Version = clusterv1.GroupVersion.Version
+	typed, err := inputScheme.New(gvk)
+	if err != nil {
+		return nil, err
+	}
+	if spec, ok := old.Object["spec"].(map[string]any); ok && gvk.Kind == "KubeadmControlPlane" {
+		delete(spec, "kubeadmConfigSpec")
+		spec["machineTemplate"] = map[string]any{"spec": spec["machineTemplate"]}
+	}
+	if class, found, _ := unstructured.NestedString(old.Object, "spec", "topology", "class"); found {
+		err = unstructured.SetNestedField(old.Object, class, "spec", "topology", "classRef", "name")
+	}
+	return typed, errors.Join(err, runtime.DefaultUnstructuredConverter.FromUnstructured(old.Object, typed))
+}
+
+func (s *Set) addCatalog(document *manifest.Document) error {
+	configMap := &corev1.ConfigMap{}
+	err := document.Decode(configMap)
+	if err != nil {
+		return err
+	}
+	if s.Catalog, err = specs.ParseCatalog(configMap.Data); err != nil {
+		return document.Errorf("data", "%v", err)
+	}
+	return nil
+}
+
+// Sorted returns the objects by namespace, kind and name.
+func (s *Set) Sorted() []*Object {
+	return slices.SortedFunc(maps.Values(s.Objects), func(a, b *Object) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+// ClusterName returns the name of the Cluster that an object says it belongs to, or "".
+func (o *Object) ClusterName() string {
+	if o.Kind == "Cluster" {
+		return o.Name
+	}
+	name, _, _ := unstructured.NestedString(o.Document.Fields, "spec", "clusterName")
+	return cmp.Or(name, o.Typed.GetLabels()[clusterv1.ClusterNameLabel])
+}
+
+// Copy returns an object whose typed part can be changed.
+func (o *Object) Copy() *Object {
+	return &Object{Key: o.Key, Typed: o.Typed.DeepCopyObject().(client.Object), Document: o.Document}
+}
+
+// Fault is why the manager would refuse an object, or would not act on it.
+type Fault struct {
+	Object *Object
+	// Field is a path, or "".
+	Field, Message string
+}
+
+func (f Fault) Error() string {
+	if position := f.Object.Document.Position(f.Field); position != "" {
+		return fmt.Sprintf("%s: %s: %s", position, f.Object.Key, f.Message)
+	}
+	return fmt.Sprintf("%s: %s", f.Object.Key, f.Message)
+}

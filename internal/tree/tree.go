@@ -1,0 +1,158 @@
+// Package tree reads the state of a cluster's Azure resources from their ASO objects.
+package tree
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
+	asoconditions "github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/conditions"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
+)
+
+// Node is an object of the provider, or an Azure resource.
+type Node struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// ID and Ownership are set for an Azure resource.
+	ID        string           `json:"id,omitempty"`
+	Ownership asoservice.State `json:"ownership,omitempty"`
+	State     string           `json:"state"`
+	// Waiting says what it waits for, or what is wrong.
+	Waiting  []string `json:"waiting,omitempty"`
+	Children []*Node  `json:"children,omitempty"`
+}
+
+// Ready is the state of what needs no more work.
+const Ready = asoservice.ReasonReady
+
+type owner interface {
+	client.Object
+	conditions.Getter
+}
+
+// Read returns a Cluster with its AzureCluster, machines and pools, and under each its resources.
+func Read(ctx context.Context, reader client.Reader, key client.ObjectKey) (*Node, error) {
+	cluster := &clusterv1.Cluster{}
+	if err := reader.Get(ctx, key, cluster); err != nil {
+		return nil, fmt.Errorf("reading Cluster %s: %w", key, err)
+	}
+	if kind := cluster.Spec.InfrastructureRef.Kind; kind != "" && kind != "AzureCluster" {
+		return nil, fmt.Errorf("the infrastructure of Cluster %s has the kind %s, not AzureCluster", key, kind)
+	}
+	root := &Node{Kind: "Cluster", Name: cluster.Name, State: cmp.Or(cluster.Status.Phase, "Pending")}
+	members := []client.ListOption{client.InNamespace(key.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: key.Name}}
+
+	nodes := map[types.UID]*Node{}
+	attach := func(obj client.Object, node *Node) {
+		parent := root
+		for _, ref := range obj.GetOwnerReferences() {
+			parent = cmp.Or(nodes[ref.UID], parent)
+		}
+		parent.Children = append(parent.Children, node)
+	}
+	for _, kind := range []struct {
+		name string
+		list client.ObjectList
+	}{
+		{"AzureCluster", &infrav1.AzureClusterList{}}, {"AzureMachine", &infrav1.AzureMachineList{}},
+		{"AzureMachinePool", &infrav1.AzureMachinePoolList{}}, {"AzureMachinePoolMachine", &infrav1.AzureMachinePoolMachineList{}},
+	} {
+		if err := reader.List(ctx, kind.list, members...); err != nil {
+			return nil, fmt.Errorf("listing %s: %w", kind.name, err)
+		}
+		items, err := meta.ExtractList(kind.list)
+		if err != nil {
+			return nil, err
+		}
+		slices.SortFunc(items, func(a, b runtime.Object) int { return cmp.Compare(a.(owner).GetName(), b.(owner).GetName()) })
+		for _, item := range items {
+			node := ownerNode(kind.name, item.(owner))
+			attach(item.(owner), node)
+			nodes[item.(owner).GetUID()] = node
+		}
+	}
+
+	objects, err := kinds.List(ctx, reader, members...)
+	slices.SortFunc(objects, func(a, b asoservice.Object) int {
+		return cmp.Compare(strings.ToLower(genruntime.GetResourceIDOrDefault(a)), strings.ToLower(genruntime.GetResourceIDOrDefault(b)))
+	})
+	for _, obj := range objects {
+		attach(obj, resourceNode(obj))
+	}
+	for _, node := range nodes {
+		node.handDown()
+	}
+	return root, err
+}
+
+func ownerNode(kind string, obj owner) *Node {
+	node := &Node{Kind: kind, Name: obj.GetName(), State: "Pending"}
+	if ready := conditions.Get(obj, clusterv1.ReadyCondition); ready != nil {
+		node.State = cmp.Or(ready.Reason, Ready)
+		node.Waiting = strings.FieldsFunc(ready.Message, func(r rune) bool { return r == '\n' })
+	}
+	if paused := conditions.Get(obj, clusterv1.PausedCondition); paused != nil && paused.Status == metav1.ConditionTrue {
+		node.State, node.Waiting = clusterv1.PausedReason, strings.FieldsFunc(paused.Message, func(r rune) bool { return r == '\n' })
+	}
+	return node
+}
+
+func resourceNode(obj asoservice.Object) *Node {
+	node := &Node{Kind: kinds.Of(obj).Kind, Name: obj.AzureName(), ID: genruntime.GetResourceIDOrDefault(obj), Ownership: asoservice.StateOf(obj)}
+	ready, _ := asoconditions.GetCondition(obj, asoconditions.ConditionTypeReady)
+	switch seen := asoservice.Observe(obj); {
+	case !obj.GetDeletionTimestamp().IsZero():
+		node.State = "Deleting"
+	case seen.Absent:
+		node.State = "Absent"
+	case !seen.Exists:
+		node.State = cmp.Or(ready.Reason, "Pending")
+	case seen.ProvisioningState != "" && !strings.EqualFold(seen.ProvisioningState, "Succeeded"):
+		node.State = seen.ProvisioningState
+	case seen.Writable && !seen.Current:
+		node.State = "Updating"
+	default:
+		node.State = Ready
+	}
+	return node
+}
+
+// handDown moves each line of an owner's condition that starts "Kind name: " to that resource, which may have no object yet.
+func (n *Node) handDown() {
+	n.Waiting = slices.DeleteFunc(n.Waiting, func(line string) bool {
+		subject, cause, _ := strings.Cut(line, ": ")
+		kind, name, _ := strings.Cut(subject, " ")
+		if cause == "" || strings.Contains(name, " ") || !asoKinds()[kind] {
+			return false
+		}
+		i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Kind == kind && child.Name == name })
+		if i < 0 {
+			i, n.Children = len(n.Children), append(n.Children, &Node{Kind: kind, Name: name, State: "Pending"})
+		}
+		n.Children[i].Waiting = append(n.Children[i].Waiting, cause)
+		return true
+	})
+}
+
+var asoKinds = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for _, kind := range kinds.ASO() {
+		names[kind.Kind] = true
+	}
+	return names
+})
