@@ -6,13 +6,16 @@ CONTROLLER_GEN := bin/controller-gen
 GOLANGCI_LINT := bin/golangci-lint
 # Modules that hold code. hack/lint only pins the linter.
 MODULES := . hack/tools
-GENERATED := api config/crd/bases config/webhook/manifests.yaml config/rbac/role.yaml
+GENERATED := api config/crd/bases config/webhook/manifests.yaml config/rbac/role.yaml docs/api.md
 # Extra arguments for `go test`, such as TESTFLAGS='-run TestPause -v'.
 TESTFLAGS ?=
+# The release to make, and the name of its image.
+VERSION ?= v0.1.0
+IMAGE ?= ghcr.io/clusterapiprovideraso/cluster-api-provider-aso
 
 .PHONY: help
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 .PHONY: demo
 demo: ## Take a cluster through its life on the local stack
@@ -44,16 +47,28 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint
 	for module in $(MODULES); do (cd $$module && "$(CURDIR)/$(GOLANGCI_LINT)" run --config "$(CURDIR)/.golangci.yml" ./...); done
 
 .PHONY: generate
-generate: $(CONTROLLER_GEN) ## Regenerate deep-copy code, CRDs, webhook manifests and RBAC
+generate: $(CONTROLLER_GEN) ## Regenerate deep-copy code, CRDs, webhook manifests, RBAC and the API reference
 	$(CONTROLLER_GEN) object crd:crdVersions=v1 paths=./api/... output:crd:dir=config/crd/bases
 	$(CONTROLLER_GEN) webhook paths=./internal/webhooks/... output:webhook:dir=config/webhook
 	$(CONTROLLER_GEN) rbac:roleName=manager-role paths=./controllers/... paths=./cmd/manager/... paths=./internal/... output:rbac:dir=config/rbac
+	go run ./hack/apidocs > docs/api.md
 
 .PHONY: verify
 verify: ## Fail if generating changes a file
 	@sums() { find $(GENERATED) -type f -exec cksum {} + | sort -k 3; }; \
 	before=$$(sums); $(MAKE) --no-print-directory generate; \
 	diff <(echo "$$before") <(sums) || { echo "The files above were stale, and are now regenerated: commit them."; exit 1; }
+
+.PHONY: release
+release: release-manifests release-image ## Write all that a release consists of into dist/
+
+.PHONY: release-manifests
+release-manifests: ## Write the components, flavors and metadata, as a local repository for clusterctl
+	go run ./hack/release -version "$(VERSION)" -image "$(IMAGE)" manifests
+
+.PHONY: release-image
+release-image: ## Write the manager's image for amd64 and arm64, as an OCI archive
+	go run ./hack/release -version "$(VERSION)" image
 
 .PHONY: clean
 clean: ## Remove binaries and the local stack's files

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/cluster-api/util/flags"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/version"
 )
 
 // settings holds the flags. They are CAPZ's, so that its Deployment's arguments keep working.
@@ -66,6 +67,11 @@ func parseFlags(args []string) (*settings, error) {
 	fs.Float32Var(&s.qps, "kube-api-qps", -1, "Requests per second to the API server. Negative leaves it to the server's own fairness.")
 	fs.IntVar(&s.burst, "kube-api-burst", 100, "Requests to the API server in a burst.")
 	catalog := fs.String("catalog-configmap", "capaso-catalog", "ConfigMap of sizes and regions, as NAMESPACE/NAME, or NAME in $POD_NAMESPACE. It need not exist.")
+	fs.BoolFunc("version", "Print the version and exit.", func(string) error {
+		fmt.Println("manager version", version.String())
+		os.Exit(0)
+		return nil
+	})
 	gates := map[string]string{}
 	fs.Var(cliflag.NewMapStringString(&gates), "feature-gates", "MachinePool (default true), EdgeZone and APIServerILB, as Name=true,Name=false.")
 	disabled := fs.StringSlice("disable-controllers-or-webhooks", nil, "Any of DisableASOSecretController and DisableAzureJSONMachineController.")

@@ -3,6 +3,7 @@ package stack
 import (
 	"context"
 	"os"
+	"os/exec"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
@@ -18,4 +19,17 @@ func ASOCRDs(ctx context.Context) ([]*apiextensionsv1.CustomResourceDefinition, 
 		return nil, err
 	}
 	return m.CRDs, nil
+}
+
+// Kubectl returns the kubectl on PATH, or else the stack's. It starts nothing.
+func Kubectl(ctx context.Context) (string, error) {
+	if path, err := exec.LookPath("kubectl"); err == nil {
+		return path, nil
+	}
+	root, err := RepoRoot()
+	if err != nil {
+		return "", err
+	}
+	programs, err := (&workshop{root: root, say: sayTo(nil, os.Stderr)}).kubernetes(ctx)
+	return programs.kubectl, err
 }
