@@ -39,6 +39,7 @@ type Client struct {
 	mutex   sync.Mutex
 	indexed map[reflect.Type]bool
 	writes  map[types.UID]map[writeKey]write
+	swept   time.Time
 	claims  map[azureID]claim
 	// operators maps a namespace to that of the ASO which serves it.
 	operators map[string]string

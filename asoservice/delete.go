@@ -44,7 +44,7 @@ func (r *run[T, S]) delete(ctx context.Context, mayStart bool) Result {
 
 // remove takes one object a step towards being gone, with its resource if that is ours.
 func (r *run[T, S]) remove(ctx context.Context, it *item, mayStart bool) Result {
-	abandon := r.Abandon != nil && r.Abandon(r.scope, it.object.(T))
+	abandon := it.record.Keep || (r.Abandon != nil && r.Abandon(r.scope, it.object.(T)))
 	if it.terminating() {
 		return r.awaitDeletion(ctx, it, abandon)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -39,10 +40,16 @@ func (c *Client) Wrote(owner, obj client.Object) {
 func (c *Client) note(owner, obj client.Object, w write) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	if time.Since(c.swept) > maxLag {
+		// An owner that is gone never asks again.
+		c.swept = time.Now()
+		maps.DeleteFunc(c.writes, func(_ types.UID, writes map[writeKey]write) bool {
+			maps.DeleteFunc(writes, func(_ writeKey, w write) bool { return time.Since(w.at) > maxLag })
+			return len(writes) == 0
+		})
+	}
 	if c.writes[owner.GetUID()] == nil {
 		c.writes[owner.GetUID()] = map[writeKey]write{}
-		// An owner that is gone never asks again.
-		time.AfterFunc(maxLag, func() { c.forget(owner, func(_ writeKey, w write) bool { return time.Since(w.at) >= maxLag/2 }) })
 	}
 	w.at = time.Now()
 	c.writes[owner.GetUID()][writeKey{reflect.TypeOf(obj).Elem(), client.ObjectKeyFromObject(obj)}] = w

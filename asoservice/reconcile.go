@@ -58,10 +58,12 @@ func (r *run[T, S]) decide(ctx context.Context, w *wanted, it *item) Result {
 	if !it.answered() && it.record.State != Foreign {
 		return it.progress("reading from Azure")
 	}
-	if failure := it.failure(); failure != nil {
-		return r.retry(ctx, it, failure)
-	}
+	failure := it.failure()
 	switch {
+	case failure != nil && failure.fatal && r.recovering:
+		return Result{} // ASO will never answer, nor could it have created the resource.
+	case failure != nil:
+		return r.retry(ctx, it, failure)
 	case it.absent() && r.recovering:
 		return Result{}
 	case it.absent() && (it.record.State == Foreign || r.creation(w) == Never):

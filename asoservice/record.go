@@ -50,10 +50,18 @@ const (
 // StateOf returns the state of a live object's resource.
 func StateOf(obj Object) State { return recordOf(obj).State }
 
+// Outlives reports whether a live object's resource will stay in Azure when the object is deleted, whatever Abandon says.
+func Outlives(obj Object) bool {
+	stored := recordOf(obj)
+	return stored.Keep || stored.State == Foreign
+}
+
 // record is the stored format of RecordAnnotation. Fields may be added, but never renamed or given a new meaning.
 type record struct {
 	Format int   `json:"format"`
 	State  State `json:"state"`
+	// Keep means that someone asked, under the owner's previous controller, for the resource to outlive its object.
+	Keep bool `json:"keep,omitempty"`
 	// Owner differs from the owner's UID after a move to another management cluster.
 	Owner types.UID `json:"owner,omitempty"`
 
@@ -84,9 +92,9 @@ func recordOf(obj annotated) record {
 	if json.Unmarshal([]byte(obj.GetAnnotations()[RecordAnnotation]), &stored) == nil && stored.State != "" {
 		return stored
 	}
-	// The owner's previous controller was managing this resource. Anything else has to be probed again.
-	if obj.GetLabels()[ServiceLabel] == "" && obj.GetAnnotations()[annotations.ReconcilePolicy] == policyDelete {
-		return record{State: Adopted}
+	// The owner's previous controller was writing this resource. Anything else has to be probed again.
+	if policy := obj.GetAnnotations()[annotations.ReconcilePolicy]; obj.GetLabels()[ServiceLabel] == "" && (policy == policyDelete || policy == policyWrite) {
+		return record{State: Adopted, Keep: policy == policyWrite}
 	}
 	return record{State: Probing}
 }

@@ -197,7 +197,12 @@ func (s *clusterScope) delete(ctx context.Context) asoservice.Result {
 	if s.doomed, err = s.doomedGroup(ctx, s.azureCluster); err != nil {
 		return asoservice.Result{Err: err}
 	}
-	return s.report(clusterPlan.Delete(ctx, s.aso, s))
+	result := s.report(clusterPlan.Delete(ctx, s.aso, s))
+	if result.Done() {
+		// The identity has no owner to bring us back to it after a restart.
+		result.Err = s.holdIdentity(ctx, client.ObjectKeyFromObject(s.azureCluster), client.ObjectKey{})
+	}
+	return result
 }
 
 // countMembers counts a cluster's machines and pools.

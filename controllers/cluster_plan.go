@@ -93,8 +93,8 @@ func borrowed[T asoservice.Object](service clusterService[T]) clusterService[T] 
 			s.ownParents = append(s.ownParents, idOf(live))
 		}
 		_, decided := s.azureCluster.Annotations[infrav1.KeepResourceGroupAnnotation]
-		if !decided && asoservice.StateOf(live) == asoservice.Foreign && inside(live, s.ownParents...) {
-			s.annotate(infrav1.KeepResourceGroupAnnotation, "holds "+live.AzureName()+", which is not ours")
+		if !decided && asoservice.Outlives(live) && inside(live, s.ownParents...) {
+			s.annotate(infrav1.KeepResourceGroupAnnotation, "holds "+live.AzureName()+", which has to stay")
 		}
 		return result
 	}
@@ -122,9 +122,10 @@ func ownsSubnet(s *clusterScope, subnet *network.VirtualNetworksSubnet) bool {
 // capzPrePausePolicy is where a paused CAPZ keeps an object's policy.
 const capzPrePausePolicy = "sigs.k8s.io/cluster-api-provider-azure-pre-pause-reconcile-policy"
 
-// ownsPeering takes a peering that is already there for ours only if one of its ends is our vnet.
-func ownsPeering(s *clusterScope, _ *network.VirtualNetworksVirtualNetworkPeering) bool {
-	return s.seen.VnetOwned
+// ownsPeering takes a peering that is already there for ours if one of its ends is our vnet,
+// or if it is first found after the cluster was made, as at a takeover.
+func ownsPeering(s *clusterScope, peering *network.VirtualNetworksVirtualNetworkPeering) bool {
+	return s.seen.VnetOwned || (s.provisioned() && asoservice.StateOf(peering) != asoservice.Foreign)
 }
 
 // hasOurParent reports whether a child resource's parent is ours.

@@ -124,7 +124,12 @@ func diskService() vmService[*computedisk.Disk] {
 	service := sealed(ofVM("disks", "DisksReady", (*specs.Machine).Disks), keepSpec)
 	service.Irreplaceable = true
 	service.Specs = func(s *vmScope) ([]*computedisk.Disk, error) {
-		if s.vm != nil && ours(s.vm) && leavesDisks(s.vm) || deleting(s.object) && (s.existed || s.vm != nil && asoservice.StateOf(s.vm) != asoservice.Foreign) {
+		switch {
+		case s.vm == nil || asoservice.StateOf(s.vm) == asoservice.Foreign:
+			return nil, nil
+		case deleting(s.object) && !ours(s.vm) && !asoservice.Observe(s.vm).Absent:
+			return nil, asoservice.Pending("waiting to learn whose the VM is")
+		case deleting(s.object) || (ours(s.vm) && leavesDisks(s.vm)):
 			return s.specs.Disks(), nil
 		}
 		return nil, nil

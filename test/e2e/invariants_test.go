@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 )
 
@@ -85,14 +85,13 @@ func (f *fixture) describeState() (lines []string) {
 		all, _, _ := unstructured.NestedSlice(obj.Object, "status", "conditions")
 		for _, condition := range all {
 			if fields, _ := condition.(map[string]any); fields["type"] == "Ready" && (fields["status"] != "True" || obj.GetDeletionTimestamp() != nil) {
-				annotations, _ := yaml.Marshal(obj.GetAnnotations())
-				lines = append(lines, fmt.Sprintf("%s %s/%s: %v: %v\n%s", obj.GetKind(), f.namespace, obj.GetName(), fields["reason"], fields["message"], annotations))
+				lines = append(lines, fmt.Sprintf("%s %s/%s: %v: %v %s", obj.GetKind(), f.namespace, obj.GetName(), fields["reason"], fields["message"], obj.GetAnnotations()[asoservice.RecordAnnotation]))
 			}
 		}
 	}
 	for _, request := range f.Cloud.Requests(f.account) {
 		if request.IsWrite() {
-			lines = append(lines, fmt.Sprintln(request.Time.Format("15:04:05.0"), request.Method, strings.TrimPrefix(request.ID, f.account), request.Status, request.ErrorCode))
+			lines = append(lines, fmt.Sprintf("%s %s %s %d %s", request.Time.Format("15:04:05.0"), request.Method, strings.TrimPrefix(request.ID, f.account), request.Status, request.ErrorCode))
 		}
 	}
 	return lines

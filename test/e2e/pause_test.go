@@ -81,3 +81,43 @@ func TestAPausedObjectIgnoresEditsAndLeavesOthersRunning(t *testing.T) {
 	f.edit(c.azure, func() { delete(c.azure.Annotations, clusterv1.PausedAnnotation) })
 	f.Eventually(func() string { return f.inAzure(c.groupID()).String("tags.team") }).Should(Equal("blue"))
 }
+
+// interrupt pauses the cluster while an operation is in flight under an ID, restarts the manager and ASO, and holds
+// that Azure sees no write from the end of that operation until the cluster is unpaused.
+func (c *cluster) interrupt(id string, start func(), members ...conditioned) {
+	c.t.Helper()
+	release := c.Cloud.Hold(id)
+	start()
+	c.Eventually(func() bool { return c.Cloud.Busy(id) }).Should(BeTrue())
+	c.edit(c.capi, func() { pauseByAnnotation(c.capi, true) })
+	all := append(members, c.azure)
+	for _, obj := range all {
+		c.Eventually(c.condition(obj, clusterv1.PausedCondition)).Should(HavePrefix("True"))
+	}
+	release()
+	c.awaitPaused(all...)
+	c.awaitQuiet()
+
+	since := time.Now()
+	c.restart(c.Manager, c.ASO)
+	c.awaitRead(since, c.groupID())
+	c.Consistently(func() []string { return c.writesSince(since, c.account) }).Should(BeEmpty())
+	c.edit(c.capi, func() { pauseByAnnotation(c.capi, false) })
+}
+
+func TestPausingInTheMiddleOfWork(t *testing.T) {
+	f := newFixture(t, rough)
+	c := f.newCluster("middle")
+	c.interrupt(c.networkID("natGateways/middle-node-natgw"), func() { c.submit() })
+	f.awaitReady(c.azure)
+
+	m := c.newControlPlane("middle-cp")
+	c.interrupt(m.vmID(), func() { m.submit() }, m.azure)
+	since := time.Now()
+	f.awaitReady(m.azure)
+	f.Expect(f.writesSince(since, m.vmID())).To(BeEmpty(), "the VM was finished while paused")
+
+	c.interrupt(m.vmID(), func() { f.remove(m.capi) }, m.azure)
+	f.awaitGone(m.capi)
+	f.Expect(m.resources()).To(BeEmpty())
+}

@@ -17,6 +17,7 @@ func TestARemovedVMIsReportedAndNeverRecreated(t *testing.T) {
 	c := f.newCluster("gone").up()
 	m := c.newControlPlane("gone-cp").up()
 
+	since := time.Now()
 	// Whoever removes the VM keeps its disks.
 	f.Expect(f.Cloud.Update(m.vmID(), func(vm azuresim.Document) {
 		vm.Set("properties.storageProfile.osDisk.deleteOption", "Detach")
@@ -32,7 +33,7 @@ func TestARemovedVMIsReportedAndNeverRecreated(t *testing.T) {
 
 	m.down()
 	f.Expect(m.resources()).To(BeEmpty())
-	f.Expect(f.writesSince(time.Time{}, m.vmID())).To(HaveLen(1))
+	f.Expect(f.writesSince(since, m.vmID())).To(BeEmpty())
 }
 
 func TestAnUnhealthyNodeHasItsVMReadAgain(t *testing.T) {
@@ -75,7 +76,7 @@ func TestTheFuseHoldsWhenTheSealIsBroken(t *testing.T) {
 	f.whileDown(func() {
 		for _, obj := range []*unstructured.Unstructured{vm, nic} {
 			f.edit(obj, func() { annotate(obj, annotations.ReconcilePolicy, "manage") })
-			f.Eventually(func() (string, error) { err := f.read(obj); return asoReason(obj), err }).Should(Equal("ReferenceNotFound"))
+			f.Eventually(func() (string, error) { err := f.read(obj); return asoReasonOf(*obj), err }).Should(Equal("ReferenceNotFound"))
 		}
 	}, f.Manager)
 
@@ -85,6 +86,6 @@ func TestTheFuseHoldsWhenTheSealIsBroken(t *testing.T) {
 	f.Expect(f.writesSince(since, m.nicID())).To(BeEmpty())
 }
 
-func asoReason(obj *unstructured.Unstructured) string {
+func asoReasonOf(obj unstructured.Unstructured) string {
 	return azuresim.Document(obj.Object).String("status.conditions.reason")
 }
