@@ -90,7 +90,8 @@ func TestSchemasHaveCAPZsFields(t *testing.T) {
 		if ours.required && row[3] != "yes" {
 			t.Errorf("%s %s is required here, and optional in CAPZ", kind, path)
 		}
-		if got := plain(ours.Default); got != strings.ReplaceAll(row[4], " ", "") {
+		// Status as a whole has a default of our own, which marks an object as not yet reconciled.
+		if got := plain(ours.Default); path != "status" && got != strings.ReplaceAll(row[4], " ", "") {
 			t.Errorf("%s %s defaults to %q, want %q", kind, path, got, row[4])
 		}
 	}
