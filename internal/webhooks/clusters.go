@@ -23,6 +23,7 @@ func setupClusters(mgr ctrl.Manager, opts specs.Options) error {
 		}.register(mgr, &infrav1.AzureClusterTemplate{}),
 		validator[*infrav1.AzureClusterIdentity]{
 			faults: specs.ValidateAzureClusterIdentity, warnings: specs.AzureClusterIdentityWarnings, opts: opts,
+			access: identityAccess{mgr.GetClient()}.check,
 		}.register(mgr, &infrav1.AzureClusterIdentity{}),
 	)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -27,6 +28,8 @@ type validator[T client.Object] struct {
 	faults func(obj, old T, opts specs.Options) field.ErrorList
 	// warnings may be nil.
 	warnings func(obj, old T, opts specs.Options) []string
+	// access finds what the requesting user may not ask for. It may be nil.
+	access func(ctx context.Context, user authenticationv1.UserInfo, obj, old T) (field.ErrorList, error)
 	// template lets the topology controller try out, in a dry run, a change that would be refused.
 	template bool
 	opts     specs.Options
@@ -55,7 +58,15 @@ func (v validator[T]) ValidateUpdate(ctx context.Context, old, obj T) (admission
 	if v.warnings != nil {
 		warnings = v.warnings(obj, old, v.opts)
 	}
-	if faults := v.faults(obj, old, v.opts); len(faults) > 0 {
+	faults := v.faults(obj, old, v.opts)
+	if v.access != nil {
+		denied, err := v.access(ctx, request.UserInfo, obj, old)
+		if err != nil {
+			return warnings, apierrors.NewInternalError(err)
+		}
+		faults = append(faults, denied...)
+	}
+	if len(faults) > 0 {
 		return warnings, apierrors.NewInvalid(schema.GroupKind{Group: request.Kind.Group, Kind: request.Kind.Kind}, obj.GetName(), faults)
 	}
 	return warnings, nil
