@@ -38,6 +38,10 @@ build: ## Build the commands in cmd/ into bin/
 test: ## Run every test; ASO=full uses the released ASO controller
 	for module in $(MODULES); do go -C $$module test -count=1 -timeout 60m ./... $(TESTFLAGS); done
 
+.PHONY: parity
+parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>
+	CAPASO_PARITY_CASES="$(abspath $(CASES))" go test -count=1 -timeout 60m -v -run '^TestParity$$' ./test/e2e $(TESTFLAGS)
+
 .PHONY: vet
 vet: ## Run go vet
 	for module in $(MODULES); do go -C $$module vet ./...; done
