@@ -27,7 +27,8 @@ const secretLabel = prefix + "secret"
 func (e *env) ensureSecret(ctx context.Context, owner client.Object, name string, fill func(*corev1.Secret) error) (*corev1.Secret, error) {
 	key, clusterName := client.ObjectKey{Namespace: owner.GetNamespace(), Name: name}, clusterNameOf(owner)
 	stored, err := get[corev1.Secret](ctx, e, key.Namespace, key.Name)
-	if err == nil && stored == nil && e.secrets.follows(key) {
+	followed := e.secrets.follows(key)
+	if err == nil && stored == nil && followed {
 		stored, err = e.secrets.get(ctx, key)
 	}
 	if err != nil || (stored != nil && stored.Labels[clusterName] != "owned") {
@@ -54,8 +55,8 @@ func (e *env) ensureSecret(ctx context.Context, owner client.Object, name string
 	case !equality.Semantic.DeepEqual(secret, stored):
 		err = e.client.Patch(ctx, secret, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
 	}
-	if apierrors.IsAlreadyExists(err) && !e.secrets.follows(key) {
-		// The cache does not select it: it is the user's, or CAPZ made it.
+	if apierrors.IsAlreadyExists(err) && !followed {
+		// The cache does not have it: it is the user's, CAPZ made it, or another reconcile just has.
 		e.secrets.follow(key)
 		return e.ensureSecret(ctx, owner, name, fill)
 	}
