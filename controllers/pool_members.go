@@ -42,7 +42,9 @@ type member struct {
 
 func (m member) gone() bool { return m.Status.ProvisioningState == infrav1.Deleted }
 
-func (m member) leaving() bool { return deleting(m) || (m.machine != nil && deleting(m.machine)) }
+func (m member) leaving() bool {
+	return deleting(m) || unhealthy(m.machine) || (m.machine != nil && deleting(m.machine))
+}
 
 func (m member) provisioned() bool {
 	return ptr.Deref(m.Status.Initialization.Provisioned, false) && !m.gone()
@@ -51,6 +53,11 @@ func (m member) provisioned() bool {
 func (m member) marked() bool {
 	return metav1.HasAnnotation(m.ObjectMeta, clusterv1.DeleteMachineAnnotation) ||
 		(m.machine != nil && metav1.HasAnnotation(m.machine.ObjectMeta, clusterv1.DeleteMachineAnnotation))
+}
+
+// unhealthy reports a Machine that a MachineHealthCheck wants replaced. Cluster API leaves that to the provider in a pool.
+func unhealthy(machine *clusterv1.Machine) bool {
+	return machine != nil && conditions.IsFalse(machine, clusterv1.MachineOwnerRemediatedCondition)
 }
 
 func (s *poolScope) loadMembers(ctx context.Context) error {
@@ -143,7 +150,7 @@ func (s *poolScope) reconcileMembers(ctx context.Context) asoservice.Result {
 	var errs []error
 	unstamped := false
 	for _, m := range s.members {
-		if m.gone() {
+		if m.gone() || unhealthy(m.machine) {
 			errs = append(errs, s.remove(ctx, m))
 		} else if m.Annotations[modelAnnotation] == "" {
 			unstamped = true

@@ -93,7 +93,7 @@ func (e *poolEnv) setupPoolController(ctx context.Context, mgr ctrl.Manager) err
 				return poolOf(ctx, pool)
 			}
 			return nil
-		}), onChange(deleting)).
+		}), onChange(func(machine *clusterv1.Machine) bool { return deleting(machine) || unhealthy(machine) })).
 		WatchesRawSource(e.secrets.source(func(ctx context.Context, secret client.ObjectKey) (requests []ctrl.Request) {
 			pools := &clusterv1.MachinePoolList{}
 			e.requests(ctx, pools, secret.Namespace, bySecret, secret.Name)

@@ -20,7 +20,7 @@ func trim(in any) (any, error) {
 		obj.Labels, obj.Annotations, obj.Status.Images = nil, nil, nil
 	case *clusterv1.Machine:
 		kept := clusterv1.MachineStatus{NodeRef: obj.Status.NodeRef}
-		for _, conditionType := range []string{clusterv1.MachineNodeReadyCondition, clusterv1.MachineDeletingCondition} {
+		for _, conditionType := range []string{clusterv1.MachineNodeReadyCondition, clusterv1.MachineDeletingCondition, clusterv1.MachineOwnerRemediatedCondition} {
 			if condition := conditions.Get(obj, conditionType); condition != nil {
 				kept.Conditions = append(kept.Conditions, *condition)
 			}

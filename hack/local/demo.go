@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -45,6 +47,7 @@ func demo(ctx context.Context, s *stack.Stack, out *console) error {
 		{"Pause it with the annotation " + clusterv1.PausedAnnotation, t.pause},
 		{"Unpause it", t.unpause},
 		{"Scale to three workers", t.scale},
+		{"Add the pool of templates/cluster-template-machinepool.yaml: two more workers, on a Flexible scale set", t.addPool},
 		{"Delete the cluster", t.delete},
 		{"Check what is left", t.audit},
 	} {
@@ -81,6 +84,10 @@ func (t *tour) awaitMachines(ctx context.Context, want int) error {
 	if _, err := t.until(ctx, func(now snapshot) error {
 		if got := now.count(func(o object) bool { return o.GetKind() == "Machine" }); got != want {
 			return fmt.Errorf("there are %d of %d Machines", got, want)
+		}
+		if now.count(func(o object) bool { return o.GetKind() == "AzureMachinePool" }) > 0 {
+			// Cluster API gives a MachinePool no Available condition, which leaves the Cluster's unknown.
+			delete(now, "Cluster/"+clusterName)
 		}
 		if obstacles(now) != nil {
 			return errors.New("not everything is ready")
@@ -186,6 +193,18 @@ func (t *tour) scale(ctx context.Context) error {
 		return err
 	}
 	return t.awaitMachines(ctx, 4)
+}
+
+func (t *tour) addPool(ctx context.Context) error {
+	objects, err := stack.Flavor{Flavor: "machinepool", Namespace: namespace, Name: clusterName}.Render()
+	if err != nil {
+		return err
+	}
+	objects = slices.DeleteFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetName() != clusterName+"-mp-0" })
+	if err := t.stack.ApplyObjects(ctx, namespace, objects...); err != nil {
+		return err
+	}
+	return t.awaitMachines(ctx, 6)
 }
 
 func (t *tour) delete(ctx context.Context) error {

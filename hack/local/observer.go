@@ -100,7 +100,7 @@ func observe(ctx context.Context, s *stack.Stack, out *console) (*observer, erro
 	if err := s.Client.List(ctx, &crds); err != nil {
 		return nil, err
 	}
-	others := []string{"Cluster", "AzureCluster", "KubeadmControlPlane", "Machine"}
+	others := []string{"Cluster", "AzureCluster", "KubeadmControlPlane", "Machine", "AzureMachinePool"}
 	for _, crd := range crds.Items {
 		if kind := crd.Spec.Names.Kind; strings.HasSuffix(crd.Spec.Group, ".azure.com") || slices.Contains(others, kind) {
 			o.kinds = append(o.kinds, schema.GroupVersionKind{Group: crd.Spec.Group, Version: crd.Status.StoredVersions[0], Kind: kind})
