@@ -25,6 +25,17 @@ var (
 	variable    = regexp.MustCompile(`\$\{([A-Za-z_]\w*)`)
 	jsonEscape  = regexp.MustCompile(`(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\.`)
 
+	// slips are common causes of a syntax error, for which the YAML library's words do not help.
+	slips = []struct {
+		pattern *regexp.Regexp
+		fix     string
+	}{
+		{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
+		{regexp.MustCompile(`(?m)^ *\t`), "indent with spaces, not tabs"},
+		{regexp.MustCompile(`\x{A0}`), "replace the no-break space with a space"},
+		{regexp.MustCompile(`(?m)^\s*//`), "JSON has no comments"},
+	}
+
 	// oldBooleans are those of YAML 1.1, which is what kubectl reads.
 	oldBooleans = map[string]bool{
 		"y": true, "Y": true, "yes": true, "Yes": true, "YES": true, "on": true, "On": true, "ON": true,
@@ -109,6 +120,12 @@ func (p *parser) explain(err error, text []byte) error {
 	for i := line - 1; i <= line && i < len(lines) && strings.Contains(cause, "expected ','"); i++ {
 		if match := variable.FindSubmatch(lines[i]); match != nil {
 			return p.errorf(i+1, "%s", unfilled(string(match[1])))
+		}
+	}
+	nearby := bytes.Join(lines[min(max(line-2, 0), len(lines)):min(line, len(lines))], []byte("\n"))
+	for _, slip := range slips {
+		if slip.pattern.Match(nearby) {
+			return p.errorf(line, "not valid YAML or JSON: %s; %s", cause, slip.fix)
 		}
 	}
 	return p.errorf(line, "not valid YAML or JSON: %s", cause)

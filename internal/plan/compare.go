@@ -23,7 +23,8 @@ type placed struct {
 func (p *Plan) compare(old, next render.Result, borrowed sets.Set[loan]) {
 	// What cannot be worked out stays as it is.
 	for _, owner := range old.Owners {
-		if next.Broken.Has(owner.Key) {
+		cluster := render.Key{Namespace: owner.Namespace, Kind: "Cluster", Name: owner.Cluster}
+		if find(next.Owners, owner.Key) == nil && next.Broken.HasAny(owner.Key, cluster) {
 			next.Owners = append(next.Owners, owner)
 		}
 	}
@@ -141,7 +142,8 @@ func (p *Plan) compareGroups(old, next *render.Owner) {
 	}
 	for _, id := range slices.Sorted(maps.Keys(after)) {
 		if previous, existed := before[id]; existed {
-			causes = append(causes, diff(previous.Spec, after[id].Spec)...)
+			known := func(line string) bool { return slices.Contains(causes, line) }
+			causes = append(causes, slices.DeleteFunc(diff(previous.Spec, after[id].Spec), known)...)
 		}
 	}
 	action := Roll

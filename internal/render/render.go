@@ -73,7 +73,7 @@ func (s *Set) Render(options Options) Result {
 	}
 	for _, o := range objects {
 		if slices.Contains([]string{"AzureCluster", "AzureMachine", "AzureMachinePool"}, o.Kind) && !r.used.Has(o.Key) && !r.claimed(o) {
-			r.note(o, "left out, because no %s of a Cluster in the input refers to it", strings.TrimPrefix(o.Kind, "Azure"))
+			r.note(o, "left out, because no Cluster in the input leads to it")
 		} else if name := o.ClusterName(); o.Kind == "MachineDeployment" && s.Objects[Key{o.Namespace, "Cluster", name}] == nil {
 			r.note(o, "left out, because its Cluster %s is not in the input", name)
 		}
@@ -102,16 +102,22 @@ func (r *renderer) warn(o *Object, warnings []string) {
 
 // follow returns the object of the given kind that a reference names, or nil.
 func (r *renderer) follow(from *Object, ref clusterv1.ContractVersionedObjectReference, kind string) *Object {
-	if ref.Kind != kind {
+	key := Key{from.Namespace, kind, ref.Name}
+	target := r.set.Objects[key]
+	switch {
+	case ref.Kind == kind && target == nil:
+		r.accept(from, from.Key, fmt.Errorf("refers to %s %q, which is not in the input; add its file", kind, ref.Name))
+	case ref.Kind == kind:
+		r.used.Insert(key)
+		return target
+	case target != nil:
+		r.accept(from, from.Key, fmt.Errorf("refers to the kind %q, but %s has the kind %s; correct the reference", ref.Kind, ref.Name, kind))
+	default:
 		return nil
 	}
-	key := Key{from.Namespace, kind, ref.Name}
 	r.used.Insert(key)
-	if r.set.Objects[key] == nil {
-		r.accept(from, from.Key, fmt.Errorf("refers to %s, which is not in the input; add its file", key))
-		r.Broken.Insert(key)
-	}
-	return r.set.Objects[key]
+	r.Broken.Insert(key)
+	return nil
 }
 
 // claimed reports whether a machine belongs to a group in the set, which then stands for it.
@@ -126,12 +132,11 @@ func (r *renderer) cluster(o *Object, cluster *clusterv1.Cluster, objects []*Obj
 		r.note(o, "left out, because only Cluster API can work out a ClusterClass")
 		return
 	}
-	if cluster.Spec.InfrastructureRef.Kind != "AzureCluster" {
-		return
-	}
 	in := site{name: cluster.Name}
 	if azure := r.follow(o, cluster.Spec.InfrastructureRef, "AzureCluster"); azure != nil {
 		in.specs = r.network(azure, cluster)
+	} else if !r.Broken.Has(o.Key) {
+		return // It is another provider's.
 	}
 	if member := r.follow(o, cluster.Spec.ControlPlaneRef, "KubeadmControlPlane"); member != nil {
 		r.controlPlane(in, member, member.Typed.(*kubeadm.KubeadmControlPlane))
