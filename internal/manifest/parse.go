@@ -122,7 +122,7 @@ func (p *parser) explain(err error, text []byte) error {
 			return p.errorf(i+1, "%s", unfilled(string(match[1])))
 		}
 	}
-	nearby := bytes.Join(lines[min(max(line-2, 0), len(lines)):min(line, len(lines))], []byte("\n"))
+	nearby := bytes.Join(lines[min(max(line-2, 0), len(lines)):min(line+1, len(lines))], []byte("\n"))
 	for _, slip := range slips {
 		if slip.pattern.Match(nearby) {
 			return p.errorf(line, "not valid YAML or JSON: %s; %s", cause, slip.fix)
