@@ -3,8 +3,10 @@ package controllers
 import (
 	"context"
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
@@ -30,9 +32,14 @@ func onEdit() builder.Predicates {
 	return builder.WithPredicates(predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 		before, after := e.ObjectOld, e.ObjectNew
 		return before.GetResourceVersion() == after.GetResourceVersion() || before.GetGeneration() != after.GetGeneration() ||
-			len(before.GetOwnerReferences()) != len(after.GetOwnerReferences()) || len(before.GetFinalizers()) != len(after.GetFinalizers()) ||
+			ownerChanged(before, after) || len(before.GetFinalizers()) != len(after.GetFinalizers()) ||
 			!maps.Equal(before.GetAnnotations(), after.GetAnnotations()) || !maps.Equal(before.GetLabels(), after.GetLabels())
 	}})
+}
+
+// ownerChanged goes by UID, because Cluster API swaps a MachineSet for the Machine in one write.
+func ownerChanged(before, after client.Object) bool {
+	return !slices.EqualFunc(before.GetOwnerReferences(), after.GetOwnerReferences(), func(a, b metav1.OwnerReference) bool { return a.UID == b.UID })
 }
 
 // clusterView is what the reconcilers read of a Cluster. Cluster API's predicates miss the pause annotation.
