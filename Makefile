@@ -12,6 +12,8 @@ TESTFLAGS ?=
 # The release to make, and the name of its image.
 VERSION ?= v0.1.0
 IMAGE ?= ghcr.io/clusterapiprovideraso/cluster-api-provider-aso
+# Arguments for the benchmark, such as BENCHFLAGS='--clusters=5 --runs=1'. --help lists them.
+BENCHFLAGS ?=
 
 .PHONY: help
 help: ## List the targets
@@ -41,6 +43,10 @@ test: ## Run every test; ASO=full uses the released ASO controller
 .PHONY: parity
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>
 	CAPASO_PARITY_CASES="$(abspath $(CASES))" go test -count=1 -timeout 60m -v -run '^TestParity$$' ./test/e2e $(TESTFLAGS)
+.PHONY: bench
+bench: ## Time the provider on the local stack, beside a bare loop over ASO
+	@go build -o bin/bench ./hack/bench
+	@exec bin/bench $(BENCHFLAGS)
 
 .PHONY: vet
 vet: ## Run go vet

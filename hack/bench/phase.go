@@ -1,0 +1,169 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/bench/measure"
+)
+
+const (
+	phaseClusters = "clusters"
+	phaseMachines = "machines"
+	// phaseSettled reconciles every object once more. Its time means nothing.
+	phaseSettled  = "settled"
+	phaseDeletion = "deletion"
+)
+
+// step is a phase to measure. It lasts until begin has returned and count, if there is one, has reached want.
+type step struct {
+	name  string
+	want  int
+	count counter
+	begin func(context.Context) error
+}
+
+// run is one contender's pass through the phases.
+type run struct {
+	Name   string   `json:"name"`
+	Phases []*phase `json:"phases"`
+}
+
+// phase holds what a step cost. All but Seconds includes the work that went on after the step had ended.
+type phase struct {
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+	// Unfinished says how far a phase came that failed or ran out of time.
+	Unfinished string `json:"unfinished,omitempty"`
+
+	AzureCalls  int `json:"azureCalls"`
+	AzureWrites int `json:"azureWrites"`
+	// AzureRefusals counts the calls that were throttled or lost a race.
+	AzureRefusals int `json:"azureRefusals"`
+
+	// These are the manager's. Reads leave out watches.
+	Reads      int            `json:"apiReads"`
+	Writes     int            `json:"apiWrites"`
+	Requests   map[string]int `json:"apiRequests"`
+	Reconciles map[string]int `json:"reconciles"`
+
+	// Processes holds the CPU used in the phase, and the memory at its end.
+	Processes map[string]usage `json:"processes"`
+}
+
+func (r *rig) measurePhases(ctx context.Context, current *run, steps []step) error {
+	for _, s := range steps {
+		measured := &phase{Name: s.name, Requests: map[string]int{}}
+		current.Phases = append(current.Phases, measured)
+		if err := r.measurePhase(ctx, current.Name, s, measured); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		say("%s: %s took %.1f s", current.Name, s.name, measured.Seconds)
+	}
+	return nil
+}
+
+func (r *rig) measurePhase(ctx context.Context, runName string, s step, measured *phase) error {
+	_, auditErr := r.audit.Next()
+	workBefore, workErr := measure.ReadWork(ctx, r.Manager.MetricsURL)
+	usageBefore, usageErr := r.usages()
+	if err := errors.Join(auditErr, workErr, usageErr); err != nil {
+		return err
+	}
+	endProfile := r.startProfile(ctx, runName+"-"+s.name)
+
+	limited, cancel := context.WithTimeout(ctx, r.timeout)
+	defer cancel()
+	start, reached := time.Now(), 0
+	stepErr := s.begin(limited)
+	if s.count != nil && stepErr == nil {
+		reached, stepErr = await(limited, s.want, s.count)
+	}
+	measured.Seconds = time.Since(start).Seconds()
+	switch {
+	case stepErr == nil:
+		stepErr = r.settle(ctx)
+	case s.count != nil:
+		measured.Unfinished = fmt.Sprintf("%d of %d", reached, s.want)
+	default:
+		measured.Unfinished = stepErr.Error()
+	}
+
+	measured.Processes, usageErr = r.usages()
+	for name, after := range measured.Processes {
+		after.CPUSeconds -= usageBefore[name].CPUSeconds
+		measured.Processes[name] = after
+	}
+	work, workErr := measure.ReadWork(ctx, r.Manager.MetricsURL)
+	measured.Reconciles = work.Reconciles
+	for name := range measured.Reconciles {
+		measured.Reconciles[name] -= workBefore.Reconciles[name]
+	}
+	r.countAzureCalls(start, runName, measured)
+	return errors.Join(stepErr, usageErr, workErr, r.countAPIRequests(measured), endProfile())
+}
+
+func (r *rig) countAzureCalls(since time.Time, runName string, measured *phase) {
+	for _, request := range r.Cloud.Requests("") {
+		if request.Time.Before(since) || !strings.Contains(request.ID, "/"+runName+"-") {
+			continue
+		}
+		measured.AzureCalls++
+		if request.IsWrite() {
+			measured.AzureWrites++
+		}
+		if request.Status >= http.StatusBadRequest && request.Status != http.StatusNotFound {
+			measured.AzureRefusals++
+		}
+	}
+}
+
+func (r *rig) countAPIRequests(measured *phase) error {
+	requests, err := r.audit.Next()
+	for _, request := range requests {
+		if request.Object.Namespace == troubledNamespace {
+			continue
+		}
+		measured.Requests[request.Class()]++
+		if request.IsWrite() {
+			measured.Writes++
+		} else {
+			measured.Reads++
+		}
+	}
+	return err
+}
+
+// startProfile saves CPU profiles back to back until end is called, and then a heap profile.
+// The profiler wants a duration in advance, and `go tool pprof` adds up the files that it is given.
+func (r *rig) startProfile(ctx context.Context, name string) (end func() error) {
+	if !r.profile {
+		return func() error { return nil }
+	}
+	save := func(page, file string) error {
+		data, err := measure.Fetch(ctx, "http://"+r.profiler.Addr()+"/debug/pprof/"+page)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(r.out, fmt.Sprintf("%d-%s-%s.pprof", r.Clusters, name, file)), data, 0o644)
+	}
+	running, stop := context.WithCancel(ctx)
+	result := make(chan error, 1)
+	go func() {
+		var err error
+		for part := 0; err == nil && running.Err() == nil; part++ {
+			err = save("profile?seconds=5", fmt.Sprint("cpu", part))
+		}
+		result <- err
+	}()
+	return func() error {
+		stop()
+		return errors.Join(<-result, save("heap?gc=1", "heap"))
+	}
+}

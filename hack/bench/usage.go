@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+const (
+	processManager = "manager"
+	processASO     = "aso"
+	// processBench is this program, which is also the simulator and the baseline.
+	processBench = "bench"
+
+	// ticksPerSecond is the unit of CPU time in /proc, on every Linux that Go supports.
+	ticksPerSecond = 100
+)
+
+// usage is what a process has used since it started.
+type usage struct {
+	CPUSeconds float64 `json:"cpuSeconds"`
+	// PeakMiB is the highest resident size. It includes the pages of the program's own file.
+	PeakMiB float64 `json:"peakMiB"`
+	// FileMiB is the part of the present resident size that is such pages.
+	FileMiB float64 `json:"fileMiB"`
+}
+
+// usages returns the usage of this process and of each one that it has started, by name.
+func (r *rig) usages() (map[string]usage, error) {
+	dirs, err := filepath.Glob("/proc/[0-9]*")
+	if err != nil {
+		return nil, err
+	}
+	self := strconv.Itoa(os.Getpid())
+	names := map[string]string{self: processBench, strconv.Itoa(r.Manager.PID()): processManager, strconv.Itoa(r.ASO.PID()): processASO}
+	usages := map[string]usage{}
+	for _, dir := range dirs {
+		status, err := readStatus(dir)
+		if err != nil || (status["Pid"] != self && status["PPid"] != self) {
+			continue // One that cannot be read has ended.
+		}
+		used, err := readUsage(dir, status)
+		if err != nil {
+			return nil, fmt.Errorf("reading %s: %w", dir, err)
+		}
+		name, known := names[status["Pid"]]
+		if !known {
+			name = status["Name"]
+		}
+		// A workload cluster's servers have the names of the management cluster's.
+		same := usages[name]
+		usages[name] = usage{same.CPUSeconds + used.CPUSeconds, same.PeakMiB + used.PeakMiB, same.FileMiB + used.FileMiB}
+	}
+	if r.Manager.PID() == 0 || r.ASO.PID() == 0 {
+		return usages, errors.New("the manager or ASO has stopped")
+	}
+	return usages, nil
+}
+
+func readStatus(dir string) (map[string]string, error) {
+	data, err := os.ReadFile(filepath.Join(dir, "status"))
+	status := map[string]string{}
+	for line := range strings.Lines(string(data)) {
+		key, value, _ := strings.Cut(line, ":")
+		status[key] = strings.TrimSuffix(strings.TrimSpace(value), " kB")
+	}
+	return status, err
+}
+
+func readUsage(dir string, status map[string]string) (usage, error) {
+	stat, err := os.ReadFile(filepath.Join(dir, "stat"))
+	if err != nil {
+		return usage{}, err
+	}
+	number := func(text string) float64 {
+		value, parseErr := strconv.ParseFloat(text, 64)
+		err = errors.Join(err, parseErr)
+		return value
+	}
+	// User and system time are the 12th and 13th fields after the name, which may itself hold spaces.
+	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	used := usage{
+		CPUSeconds: (number(fields[11]) + number(fields[12])) / ticksPerSecond,
+		PeakMiB:    number(status["VmHWM"]) / 1024,
+		FileMiB:    number(status["RssFile"]) / 1024,
+	}
+	return used, err
+}
