@@ -1,0 +1,142 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/bench/measure"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
+)
+
+// The budget for each machine created.
+const (
+	readsPerMachine  = 2
+	writesPerMachine = 12
+)
+
+// TestManager's parts count all that a manager does, so they take turns on a stack of their own.
+func TestManager(t *testing.T) {
+	t.Parallel()
+	s := ownStack(t, "audited", stack.Options{AuditLog: true})
+	t.Run("DoesNoNeedlessWork", func(t *testing.T) { testNoNeedlessWork(t, s) })
+	t.Run("KeepsToItsNamespace", func(t *testing.T) { testSplitByNamespace(t, s) })
+	t.Run("KeepsToItsWatchFilter", func(t *testing.T) { testSplitByWatchFilter(t, s) })
+	t.Run("IsolatesTroubledClusters", func(t *testing.T) { testTroubledClusters(t, s) })
+	NewWithT(t).Expect(s.leaks()).To(BeEmpty())
+}
+
+func testNoNeedlessWork(t *testing.T, s *sharedStack) {
+	f := newSerialFixture(t, s)
+	c := f.newCluster("frugal").withNodes().up()
+	f.awaitIdle(f.Manager)
+
+	// Creating machines stays within the budget.
+	audit := f.auditFromNow()
+	machines := []*machine{c.newControlPlane("cp"), c.newWorker("a"), c.newWorker("b"), c.newWorker("c")}
+	objects := []client.Object{c.azure}
+	for _, m := range machines {
+		objects = append(objects, m.submit().azure)
+	}
+	for _, m := range machines {
+		f.awaitReady(m.azure)
+	}
+	before := f.awaitIdle(f.Manager)
+	requests := audit()
+	writes := writesAmong(requests)
+	f.Expect(len(writes)).To(BeNumerically(">", len(machines)), "the audit log shows the manager's writes")
+	f.Expect(len(writes)).To(BeNumerically("<=", writesPerMachine*len(machines)), "writes: %q", writes)
+	f.Expect(len(requests)-len(writes)).To(BeNumerically("<=", readsPerMachine*len(machines)), "reads among %q", requests)
+
+	// An event of one machine, or of its VM, wakes that machine alone.
+	since := time.Now()
+	f.touch(machines[1].azure)
+	f.touch(f.asoObject(machines[1].vmID()))
+	after := f.awaitIdle(f.Manager)
+	f.Expect(after["azuremachine"] - before["azuremachine"]).To(BeElementOf(1, 2))
+	f.Expect(after["azurecluster"]).To(Equal(before["azurecluster"]))
+	f.Expect(audit()).To(BeEmpty())
+	f.Expect(f.azureCallsSince(since)).To(BeEmpty())
+
+	// Reconciling what is settled asks nothing of anyone.
+	before, since = f.awaitIdle(f.Manager), time.Now()
+	audit()
+	for _, obj := range objects {
+		f.touch(obj)
+	}
+	after = f.awaitIdle(f.Manager)
+	for controller, count := range map[string]int{"azurecluster": 1, "azuremachine": len(machines)} {
+		f.Expect(after[controller]-before[controller]).To(BeNumerically(">=", count), controller)
+	}
+	f.Expect(audit()).To(BeEmpty())
+	f.Expect(f.azureCallsSince(since)).To(BeEmpty())
+
+	// A new manager fills its cache and writes nothing.
+	f.restart(f.Manager)
+	f.Eventually(f.reconcilesOf(f.Manager)).Should(HaveKeyWithValue("azuremachine", BeNumerically(">=", len(machines))))
+	f.Expect(f.awaitIdle(f.Manager)).To(HaveKeyWithValue("azurecluster", BeNumerically(">=", 1)))
+	f.Expect(writesAmong(audit())).To(BeEmpty())
+	f.Expect(f.azureCallsSince(since)).To(BeEmpty())
+}
+
+// touch makes an edit that changes nothing, but brings a reconcile.
+func (f *fixture) touch(obj client.Object) {
+	f.t.Helper()
+	f.edit(obj, func() { annotate(obj, "touched", fmt.Sprint(time.Now().UnixNano())) })
+}
+
+// auditFromNow returns a function that gives the managers' requests since its last call.
+func (f *fixture) auditFromNow() func() []measure.Request {
+	log := &measure.AuditLog{Path: f.AuditLogPath}
+	next := func() []measure.Request {
+		f.t.Helper()
+		requests, err := log.Next()
+		f.Expect(err).NotTo(HaveOccurred())
+		return requests
+	}
+	next()
+	return next
+}
+
+func writesAmong(requests []measure.Request) []measure.Request {
+	return slices.DeleteFunc(slices.Clone(requests), func(r measure.Request) bool { return !r.IsWrite() })
+}
+
+func (f *fixture) azureCallsSince(since time.Time) (calls []string) {
+	for _, request := range f.Cloud.Requests(f.account) {
+		if !request.Time.Before(since) {
+			calls = append(calls, request.Method+" "+request.ID)
+		}
+	}
+	return calls
+}
+
+// reconcilesOf returns a function for Eventually, which counts a manager's reconciles by controller.
+func (f *fixture) reconcilesOf(manager *stack.Process) func() (map[string]int, error) {
+	return func() (map[string]int, error) {
+		work, err := measure.ReadWork(f.ctx, manager.MetricsURL)
+		return work.Reconciles, err
+	}
+}
+
+// awaitIdle waits until a manager and ASO have both had nothing to do for a while, and returns the manager's reconciles.
+func (f *fixture) awaitIdle(manager *stack.Process) (reconciles map[string]int) {
+	f.t.Helper()
+	last := 0
+	f.Eventually(func(g Gomega) {
+		ours, err := measure.ReadWork(f.ctx, manager.MetricsURL)
+		g.Expect(err).NotTo(HaveOccurred())
+		aso, err := measure.ReadWork(f.ctx, f.ASO.MetricsURL)
+		g.Expect(err).NotTo(HaveOccurred())
+		previous := last
+		last, reconciles = ours.Total()+aso.Total(), ours.Reconciles
+		g.Expect(reconciles).To(HaveKey("azuremachine"))
+		g.Expect(last).To(Equal(previous), "reconciles")
+		g.Expect(ours.Pending+aso.Pending).To(BeZero(), "work in hand")
+	}).MustPassRepeatedly(8).Should(Succeed())
+	return reconciles
+}

@@ -1,0 +1,29 @@
+package e2e
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+)
+
+func testTroubledClusters(t *testing.T, s *sharedStack) {
+	f := newSerialFixture(t, s)
+	throttled, failing, healthy := f.newCluster("throttled"), f.newCluster("failing"), f.newCluster("healthy")
+	f.Cloud.Inject(azuresim.Fault{Prefix: throttled.groupID(), Status: http.StatusTooManyRequests, RetryAfter: time.Minute})
+	f.Cloud.Inject(azuresim.Fault{Prefix: failing.groupID(), Status: http.StatusInternalServerError})
+	f.awaitNotReady(throttled.submit().azure, "TooManyRequests")
+	f.awaitNotReady(failing.submit().azure, "InternalServerError")
+
+	healthy.up().newWorker("worker").up()
+
+	// A nudge is an edit of the spec. The failing cluster's shows that the throttled one, which is older, was due for one too.
+	generation := func(c *cluster) int64 { return f.asoObject(c.groupID()).GetGeneration() }
+	f.Eventually(func() int64 { return generation(failing) }).WithPolling(2 * time.Second).Should(BeNumerically(">", 1))
+	f.touch(throttled.azure)
+	f.Consistently(func() int64 { return generation(throttled) }).WithPolling(time.Second).Should(BeEquivalentTo(1))
+	f.awaitNotReady(throttled.azure, "TooManyRequests")
+}

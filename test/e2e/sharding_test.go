@@ -1,0 +1,90 @@
+package e2e
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/bench/measure"
+)
+
+// shard is a cluster with one worker, and the flag of the manager that serves it.
+type shard struct {
+	*cluster
+	worker *machine
+	flag   string
+}
+
+func newShard(c *cluster, flag string) shard {
+	return shard{cluster: c, worker: c.newWorker(c.name + "-worker"), flag: flag}
+}
+
+func testSplitByNamespace(t *testing.T, s *sharedStack) {
+	var shards []shard
+	for _, name := range []string{"east", "west"} {
+		f := newSerialFixture(t, s)
+		shards = append(shards, newShard(f.newCluster(name), "--namespace="+f.namespace))
+	}
+	expectSplit(shards[0], shards[1])
+}
+
+func testSplitByWatchFilter(t *testing.T, s *sharedStack) {
+	var shards []shard
+	for _, name := range []string{"red", "blue"} {
+		each := newShard(newSerialFixture(t, s).newCluster(name), "--watch-filter="+name)
+		for _, meta := range []*metav1.ObjectMeta{&each.capi.ObjectMeta, &each.azure.ObjectMeta, &each.worker.capi.ObjectMeta, &each.worker.azure.ObjectMeta} {
+			metav1.SetMetaDataLabel(meta, clusterv1.WatchLabel, name)
+		}
+		shards = append(shards, each)
+	}
+	expectSplit(shards[0], shards[1])
+}
+
+// expectSplit runs two managers. They are one user in the audit log, so each is watched while the other is not running.
+func expectSplit(first, second shard) {
+	f := first.fixture
+	original := f.Manager.Args
+	f.Manager.Args = append(slices.Clone(original), first.flag)
+	f.restart(f.Manager)
+	f.t.Cleanup(func() {
+		f.Manager.Args = original
+		f.Expect(f.Manager.Restart(context.Background())).To(Succeed())
+	})
+	onlyIn := func(s shard) OmegaMatcher {
+		return HaveEach(WithTransform(func(r measure.Request) string { return r.Object.Namespace }, Equal(s.namespace)))
+	}
+
+	audit := f.auditFromNow()
+	for _, s := range []shard{second, first} {
+		s.submit()
+		s.worker.submit()
+	}
+	f.awaitReady(first.azure, first.worker.azure)
+	f.Expect(writesAmong(audit())).To(onlyIn(first))
+	f.Expect(second.Cloud.Requests(second.account)).To(BeEmpty())
+
+	other, err := f.StartManager(f.ctx, "manager-"+second.name, second.flag)
+	f.Expect(err).NotTo(HaveOccurred())
+	defer other.Kill()
+	second.awaitReady(second.azure, second.worker.azure)
+
+	// The first manager also serves the webhooks, so it cannot be stopped. It is told to serve nothing instead.
+	f.Manager.Args = append(slices.Clone(original), "--namespace=default")
+	f.restart(f.Manager)
+	audit()
+	for _, s := range []shard{first, second} {
+		s.remove(s.worker.capi)
+	}
+	second.awaitGone(second.worker.azure)
+	f.Eventually(func() (client.Object, error) { return first.worker.azure, f.read(first.worker.azure) }).
+		ShouldNot(HaveField("DeletionTimestamp", BeNil()))
+	f.awaitIdle(other)
+	f.Expect(writesAmong(audit())).To(onlyIn(second))
+	f.Expect(first.inAzure(first.worker.vmID())).NotTo(BeNil())
+	f.Expect(second.worker.resources()).To(BeEmpty())
+}
