@@ -87,7 +87,7 @@ func (e *poolEnv) setupPoolController(ctx context.Context, mgr ctrl.Manager) err
 		Watches(&clusterv1.MachinePool{}, handler.EnqueueRequestsFromMapFunc(poolOf), onEdit()).
 		Watches(&infrav1.AzureMachinePoolMachine{}, batched(func(_ context.Context, member client.Object) []ctrl.Request {
 			return requestFor(member.GetNamespace(), ownerName(member, "AzureMachinePool"))
-		})).
+		}), onChange(viewMember)).
 		Watches(&clusterv1.Machine{}, batched(func(ctx context.Context, machine client.Object) []ctrl.Request {
 			if pool, _ := get[clusterv1.MachinePool](ctx, e.env, machine.GetNamespace(), ownerName(machine, "MachinePool")); pool != nil {
 				return poolOf(ctx, pool)
@@ -126,6 +126,25 @@ func (e *poolEnv) setupMemberController(ctx context.Context, mgr ctrl.Manager) (
 	}
 	e.members, err = b.Build(reconcile.AsReconciler(e.client, objectFunc[*infrav1.AzureMachinePoolMachine](e.reconcileMember)))
 	return err
+}
+
+// memberView is what a pool reads of its machines. Their other changes are not worth a pass over the pool.
+type memberView struct {
+	generation                                  int64
+	model, node, stalled                        string
+	deleting, marked, provisioned, failed, gone bool
+}
+
+func viewMember(poolMachine *infrav1.AzureMachinePoolMachine) memberView {
+	m := member{AzureMachinePoolMachine: poolMachine}
+	return memberView{
+		generation: m.Generation,
+		model:      m.Annotations[modelAnnotation],
+		node:       conditions.GetReason(m, conditionNode),
+		stalled:    conditions.GetMessage(m, conditionStalled),
+		deleting:   deleting(m), marked: m.marked(), provisioned: m.provisioned(),
+		failed: m.Status.ProvisioningState == infrav1.Failed, gone: m.gone(),
+	}
 }
 
 // instancesMissing reports that a scale set has fewer instances than the pool has machines.

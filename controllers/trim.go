@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,8 +17,15 @@ func trim(in any) (any, error) {
 	switch obj := in.(type) {
 	case *network.VirtualNetworksSubnet:
 		obj.Status.IpConfigurations = nil
+	case *compute.VirtualMachine:
+		if profile := obj.Status.OsProfile; profile != nil {
+			profile.LinuxConfiguration, profile.WindowsConfiguration = nil, nil
+		}
 	case *corev1.Node:
 		obj.Labels, obj.Annotations, obj.Status.Images = nil, nil, nil
+	case *clusterv1.MachinePool:
+		// Each reconcile of a pool machine would copy these.
+		obj.Spec.ProviderIDList, obj.Status.NodeRefs = nil, nil
 	case *clusterv1.Machine:
 		kept := clusterv1.MachineStatus{NodeRef: obj.Status.NodeRef}
 		for _, conditionType := range []string{clusterv1.MachineNodeReadyCondition, clusterv1.MachineDeletingCondition, clusterv1.MachineOwnerRemediatedCondition} {
