@@ -14,7 +14,8 @@ import (
 
 const (
 	// normalLag is how long the cache gets before the API server is asked whether there is anything to wait for.
-	normalLag = 5 * time.Second
+	// It is generous, since a slow cache means a busy API server.
+	normalLag = 15 * time.Second
 	// maxLag ends the wait for an object that no longer matches the cache's selector.
 	maxLag = 2 * time.Minute
 )

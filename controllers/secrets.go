@@ -6,12 +6,15 @@ import (
 	"crypto/rsa"
 	"fmt"
 	"maps"
+	"time"
 
 	"golang.org/x/crypto/ssh"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -93,10 +96,15 @@ func (s *session) ensureVMSecrets(ctx context.Context, wanted []specs.SecretSpec
 // The private half is discarded, as in CAPZ: no one asked for a way to log in.
 func (e *env) generatedSSHKey(ctx context.Context, azureCluster client.Object) (string, error) {
 	const dataKey = "authorized_key"
-	secret, err := e.ensureSecret(ctx, azureCluster, clusterNameOf(azureCluster)+"-generated-ssh-key", func(secret *corev1.Secret) error {
+	name, generated := clusterNameOf(azureCluster)+"-generated-ssh-key", false
+	// A cluster's machines come together, and each would make a key and lose the race to store it.
+	e.sshKeyLocks.LockKey(name)
+	defer func() { utilruntime.Must(e.sshKeyLocks.UnlockKey(name)) }()
+	secret, err := e.ensureSecret(ctx, azureCluster, name, func(secret *corev1.Secret) error {
 		if len(secret.Data[dataKey]) > 0 {
 			return nil
 		}
+		generated = true
 		private, err := rsa.GenerateKey(rand.Reader, 2048)
 		if err != nil {
 			return err
@@ -109,6 +117,13 @@ func (e *env) generatedSSHKey(ctx context.Context, azureCluster client.Object) (
 	})
 	if err != nil {
 		return "", err
+	}
+	if generated {
+		// Should the cache take longer, the next machine only loses that race.
+		_ = wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, 5*time.Second, true, func(ctx context.Context) (bool, error) {
+			cached, err := get[corev1.Secret](ctx, e, secret.Namespace, name)
+			return cached != nil, err
+		})
 	}
 	return string(secret.Data[dataKey]), nil
 }

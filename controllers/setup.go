@@ -100,6 +100,8 @@ type env struct {
 	move     moveCheck
 	locks    keymutex.KeyMutex
 	asoKinds []schema.GroupVersionKind
+	// sshKeyLocks may be taken while one of locks is held.
+	sshKeyLocks keymutex.KeyMutex
 }
 
 // lock serialises the reconciles that share a key, and returns the way to end that. Hold one lock at a time.
@@ -118,6 +120,8 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		events:   mgr.GetEventRecorder(fieldOwner),
 		locks:    keymutex.NewHashed(256),
 		asoKinds: ASOKinds(),
+
+		sshKeyLocks: keymutex.NewHashed(256),
 	}
 	e.aso.OnOrphan = func(orphan asoservice.Object) { orphansTotal.WithLabelValues(kindOf(orphan)).Inc() }
 	var err error

@@ -148,14 +148,13 @@ func (l *bareLoop) link(resources []*resource) error {
 			return err
 		}
 		spec := strings.ToLower(string(data))
+		names := func(id string) bool { return strings.Contains(spec, `"`+id+`"`) || strings.Contains(spec, `"`+id+`/`) }
+		parent := res.parent()
 		for _, earlier := range resources[:i] {
-			if strings.Contains(spec, `"`+earlier.id+`"`) || strings.Contains(spec, `"`+earlier.id+`/`) {
+			// Azure refuses a reference to a resource while it writes one of its children.
+			if names(earlier.id) || (earlier.parent() != parent && names(earlier.parent())) {
 				res.needs = append(res.needs, earlier)
 			}
-		}
-		parent := res.id
-		if owner := res.object.Owner(); owner != nil && strings.Contains(owner.ARMID, "/providers/") {
-			parent = owner.ARMID
 		}
 		if l.parents[parent] == nil {
 			l.parents[parent] = &sync.Mutex{}
@@ -164,6 +163,14 @@ func (l *bareLoop) link(resources []*resource) error {
 		l.byName[res.object.GetName()] = res
 	}
 	return nil
+}
+
+// parent returns the ID of the resource that Azure locks to write this one, which may be its own.
+func (res *resource) parent() string {
+	if owner := res.object.Owner(); owner != nil && strings.Contains(owner.ARMID, "/providers/") {
+		return strings.ToLower(owner.ARMID)
+	}
+	return res.id
 }
 
 func (l *bareLoop) watch(ctx context.Context, watched cache.Cache) error {

@@ -3,12 +3,15 @@ package e2e
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/bench/measure"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
@@ -45,7 +48,7 @@ func testNoNeedlessWork(t *testing.T, s *sharedStack) {
 	for _, m := range machines {
 		f.awaitReady(m.azure)
 	}
-	before := f.awaitIdle(f.Manager)
+	f.awaitIdle(f.Manager)
 	requests := audit()
 	writes := writesAmong(requests)
 	f.Expect(len(writes)).To(BeNumerically(">", len(machines)), "the audit log shows the manager's writes")
@@ -53,23 +56,28 @@ func testNoNeedlessWork(t *testing.T, s *sharedStack) {
 	f.Expect(len(requests)-len(writes)).To(BeNumerically("<=", readsPerMachine*len(machines)), "reads among %q", requests)
 
 	// An event of one machine, or of its VM, wakes that machine alone.
-	since := time.Now()
+	pools, members := c.poolsOfOne(infrav1.OrchestrationUniform, infrav1.OrchestrationFlexible)
+	before, since := f.awaitIdle(f.Manager), time.Now()
+	audit()
+	f.touch(members[0])
 	f.touch(machines[1].azure)
 	f.touch(f.asoObject(machines[1].vmID()))
 	after := f.awaitIdle(f.Manager)
 	f.Expect(after["azuremachine"] - before["azuremachine"]).To(BeElementOf(1, 2))
+	f.Expect(after["azuremachinepoolmachine"] - before["azuremachinepoolmachine"]).To(Equal(1))
+	f.Expect(after["azuremachinepool"]).To(Equal(before["azuremachinepool"]))
 	f.Expect(after["azurecluster"]).To(Equal(before["azurecluster"]))
 	f.Expect(audit()).To(BeEmpty())
 	f.Expect(f.azureCallsSince(since)).To(BeEmpty())
 
 	// Reconciling what is settled asks nothing of anyone.
-	before, since = f.awaitIdle(f.Manager), time.Now()
-	audit()
-	for _, obj := range objects {
+	settled := map[string]int{"azurecluster": 1, "azuremachine": len(machines), "azuremachinepool": len(pools), "azuremachinepoolmachine": len(members)}
+	before = after
+	for _, obj := range slices.Concat(objects, pools, members) {
 		f.touch(obj)
 	}
 	after = f.awaitIdle(f.Manager)
-	for controller, count := range map[string]int{"azurecluster": 1, "azuremachine": len(machines)} {
+	for controller, count := range settled {
 		f.Expect(after[controller]-before[controller]).To(BeNumerically(">=", count), controller)
 	}
 	f.Expect(audit()).To(BeEmpty())
@@ -77,10 +85,42 @@ func testNoNeedlessWork(t *testing.T, s *sharedStack) {
 
 	// A new manager fills its cache and writes nothing.
 	f.restart(f.Manager)
-	f.Eventually(f.reconcilesOf(f.Manager)).Should(HaveKeyWithValue("azuremachine", BeNumerically(">=", len(machines))))
-	f.Expect(f.awaitIdle(f.Manager)).To(HaveKeyWithValue("azurecluster", BeNumerically(">=", 1)))
+	for controller, count := range settled {
+		f.Eventually(f.reconcilesOf(f.Manager)).Should(HaveKeyWithValue(controller, BeNumerically(">=", count)))
+	}
+	f.awaitIdle(f.Manager)
 	f.Expect(writesAmong(audit())).To(BeEmpty())
 	f.Expect(f.azureCallsSince(since)).To(BeEmpty())
+}
+
+// poolsOfOne brings up a pool of one instance in each mode, and returns the pools and their machines.
+func (c *cluster) poolsOfOne(modes ...infrav1.OrchestrationMode) (pools, members []client.Object) {
+	c.t.Helper()
+	for _, mode := range modes {
+		name := strings.ToLower(string(mode))
+		azure := &infrav1.AzureMachinePool{ObjectMeta: c.meta(name), Spec: infrav1.AzureMachinePoolSpec{
+			Location: c.azure.Spec.Location, OrchestrationMode: mode,
+			Template: infrav1.AzureMachinePoolMachineTemplate{VMSize: "Standard_D2s_v3", OSDisk: infrav1.OSDisk{OSType: "Linux"}},
+		}}
+		template := c.newWorker(name).capi.Spec
+		template.InfrastructureRef.Kind = "AzureMachinePool"
+		c.create(azure, &clusterv1.MachinePool{ObjectMeta: c.meta(name), Spec: clusterv1.MachinePoolSpec{
+			ClusterName: c.name, Replicas: new(int32(1)), Template: clusterv1.MachineTemplateSpec{Spec: template},
+		}})
+		pools = append(pools, azure)
+	}
+	for _, azure := range pools {
+		c.awaitReady(azure.(conditioned))
+	}
+	list := &infrav1.AzureMachinePoolMachineList{}
+	c.Eventually(func() ([]infrav1.AzureMachinePoolMachine, error) {
+		err := c.Client.List(c.ctx, list, client.InNamespace(c.namespace))
+		return list.Items, err
+	}).Should(And(HaveLen(len(modes)), HaveEach(And(HaveField("Status.Ready", true), HaveField("OwnerReferences", HaveLen(2))))))
+	for i := range list.Items {
+		members = append(members, &list.Items[i])
+	}
+	return pools, members
 }
 
 // touch makes an edit that changes nothing, but brings a reconcile.
