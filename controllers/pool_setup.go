@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -42,6 +43,8 @@ type poolEnv struct {
 	workloads clustercache.ClusterCache
 	// members is the controller of pool machines, which watches each workload cluster's Nodes once it can.
 	members controller.Controller
+	// firstLook returns when this manager first looked for a Node.
+	firstLook func() time.Time
 }
 
 func addPoolIndexes(ctx context.Context, indexer client.FieldIndexer) error {
@@ -62,7 +65,7 @@ func setupPools(ctx context.Context, mgr ctrl.Manager, shared *env) (err error) 
 	if !shared.Specs.MachinePool {
 		return nil
 	}
-	e := &poolEnv{env: shared}
+	e := &poolEnv{env: shared, firstLook: sync.OnceValue(time.Now)}
 	e.workloads, err = clustercache.SetupWithManager(ctx, mgr, clustercache.Options{
 		SecretClient:     e.uncached,
 		WatchFilterValue: e.WatchFilter,

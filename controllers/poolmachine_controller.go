@@ -106,7 +106,8 @@ func (s *memberScope) reconcile(ctx context.Context) asoservice.Result {
 	}
 	status := &s.poolMachine.Status
 	status.LatestModelApplied = s.poolMachine.Annotations[modelAnnotation] == s.model()
-	if s.observeNode(ctx); conditions.IsFalse(s.poolMachine, conditionNode) {
+	node := s.observeNode(ctx)
+	if conditions.IsFalse(s.poolMachine, conditionNode) {
 		s.recheck = unhealthyRecheck
 	}
 	if instancesMissing(s.pool) {
@@ -139,7 +140,7 @@ func (s *memberScope) reconcile(ctx context.Context) asoservice.Result {
 		status.Initialization.Provisioned = new(true)
 	}
 	status.Ready = conditions.IsTrue(s.poolMachine, conditionNode) && status.ProvisioningState != infrav1.Deleted
-	return result
+	return result.And(node)
 }
 
 func (s *memberScope) pause(ctx context.Context) asoservice.Result {

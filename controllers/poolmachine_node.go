@@ -3,6 +3,7 @@ package controllers
 import (
 	"context"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,15 +17,23 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 )
 
 // conditionNode is unknown while the workload cluster cannot be read. It does not count towards Ready,
 // which Cluster API waits for before it looks for the Node.
 const conditionNode = "NodeHealthy"
 
-func (s *memberScope) observeNode(ctx context.Context) {
+// connectGrace is how long a new manager has to connect to workload clusters. Without it, each restart would
+// make every pool machine unready for a moment.
+const connectGrace = 15 * time.Second
+
+func (s *memberScope) observeNode(ctx context.Context) asoservice.Result {
+	graceLeft := connectGrace - time.Since(s.pools.firstLook())
 	condition := metav1.Condition{Type: conditionNode, Status: metav1.ConditionFalse}
 	switch node, err := s.findNode(ctx); {
+	case err != nil && graceLeft > 0 && conditions.Has(s.poolMachine, conditionNode):
+		return asoservice.Result{}.After(graceLeft)
 	case err != nil:
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionUnknown, "WorkloadClusterUnreachable", err.Error()
 	case node == nil:
@@ -37,6 +46,7 @@ func (s *memberScope) observeNode(ctx context.Context) {
 		}
 	}
 	conditions.Set(s.poolMachine, condition)
+	return asoservice.Result{}
 }
 
 func (s *memberScope) findNode(ctx context.Context) (*corev1.Node, error) {
