@@ -51,6 +51,7 @@ func TestRenderMarksWhatIsKnownLaterAndShowsNoSecret(t *testing.T) {
 func TestRenderSaysWhereAndWhy(t *testing.T) {
 	for want, edit := range map[string][]string{
 		"<stdin>:50: spec.vmSzie: unknown field":                          {"vmSize: Standard_D2s_v3", "vmSzie: Standard_D2s_v3"},
+		"<stdin>:9: the object is over the limit of 20000 values":         {"team: web", "team: [" + strings.Repeat("1,", 20_000) + "]"},
 		"<stdin>:65: spec.replica: unknown field":                         {"replicas: 1", "replica: 1"},
 		"<stdin>:15: spec.location: ${AZURE_LOCATION} is not filled in":   {"location: westus", "location: ${AZURE_LOCATION}"},
 		`<stdin>:24: spec.networkSpec.subnets[0].role: Unsupported value`: {"role: control-plane", "role: master"},

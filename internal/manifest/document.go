@@ -14,6 +14,8 @@ import (
 	strictjson "sigs.k8s.io/json"
 )
 
+const maxObjectValues = 20_000
+
 var pathStep = regexp.MustCompile(`\[([^\]]*)\]|([^.\[]+)`)
 
 // Document is one object. One that was not read from a file has only its Fields.
@@ -80,6 +82,29 @@ func (d *Document) decode(into any) (unknown []error, err error) {
 		}
 	}
 	return unknown, err
+}
+
+// CheckSize refuses an object from a file that is too large to be validated quickly.
+func (d *Document) CheckSize() error {
+	if d.node != nil && countValues(d.Fields) > maxObjectValues {
+		return d.Errorf("", "the object is over the limit of %d values", maxObjectValues)
+	}
+	return nil
+}
+
+func countValues(value any) int {
+	count := 1
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			count += countValues(item)
+		}
+	case map[string]any:
+		for _, item := range value {
+			count += countValues(item)
+		}
+	}
+	return count
 }
 
 // CheckFilled returns an error that names each ${VARIABLE}, except under the keys given, which may hold scripts.

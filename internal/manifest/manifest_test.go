@@ -67,15 +67,16 @@ func TestBadInputGetsItsLineAndCause(t *testing.T) {
 		bomb += string(name) + ": &" + string(name) + " [" + strings.Repeat("*"+string(name-1)+", ", 9) + "]\n"
 	}
 	for text, want := range map[string]string{
-		plain + plain:                       `<stdin>:6: "apiVersion" is already set on line 1`,
-		plain + "\tx: 1\n":                  "indent with spaces, not tabs",
-		"```yaml\n" + plain:                 "remove the Markdown fence",
-		plain + "  ref: {name: ${NAME}}\n":  "<stdin>:6: ${NAME} is not filled in",
-		plain + "  name: {{ .Values.x }}\n": "<stdin>:6: a key must be text",
-		plain + "  name: caf\xe9\n":         "<stdin>:6: not UTF-8",
-		"kind: A\nmetadata: {name: a}\n":    "<stdin>:1: an object needs both",
-		"a: &a [*a]":                        "limit of 100 levels",
-		strings.Repeat("[", 100_000):        "limit of 100 levels",
+		plain + plain:                                 `<stdin>:6: "apiVersion" is already set on line 1`,
+		plain + "\tx: 1\n":                            "indent with spaces, not tabs",
+		"```yaml\n" + plain:                           "remove the Markdown fence",
+		plain + "  ref: {name: ${NAME}}\n":            "<stdin>:6: ${NAME} is not filled in",
+		plain + "  name: {{ .Values.x }}\n":           "<stdin>:6: a key must be text",
+		plain + "  name: caf\xe9\n":                   "<stdin>:6: not UTF-8",
+		"kind: A\nmetadata: {name: a}\n":              "<stdin>:1: an object needs both",
+		"a: &a [*a]":                                  "limit of 100 levels",
+		strings.Repeat("[", 100_000):                  "limit of 100 levels",
+		"[" + strings.Repeat("1,", maxValues+1) + "]": "limit of 1000000 values",
 		bomb:                                "with its aliases expanded",
 		strings.Repeat("#", maxFileBytes+1): "limit of 8 MiB",
 	} {

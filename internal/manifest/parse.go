@@ -17,7 +17,7 @@ import (
 const (
 	maxDepth = 100
 	// maxValues bounds what a file's aliases expand to, as maxFileBytes does for their text.
-	maxValues = 2_000_000
+	maxValues = 1_000_000
 )
 
 var (
@@ -47,6 +47,10 @@ var (
 // What has neither apiVersion nor kind is passed over.
 func Parse(file string, text []byte) ([]*Document, error) {
 	p := &parser{file: file}
+	// The YAML library builds the whole tree before anything can count it.
+	if max(bytes.Count(text, []byte(",")), bytes.Count(text, []byte("\n"))) > maxValues {
+		return nil, p.errorf(1, "over the limit of %d values; split the file", maxValues)
+	}
 	text = jsonAsYAML(text)
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var root yaml.Node

@@ -85,6 +85,10 @@ func (s *Set) add(document *manifest.Document, namespace string) error {
 
 	// The API server ignores a status, and CAPZ's has fields that ours lacks.
 	delete(document.Fields, "status")
+	generic.SetManagedFields(nil)
+	if err := document.CheckSize(); err != nil {
+		return err
+	}
 	typed, err := inputScheme.New(gvk)
 	if err != nil {
 		return document.Errorf("apiVersion", "%s has no version %s; use %s", gvk.Kind, gvk.GroupVersion(), inputScheme.VersionsForGroupKind(gvk.GroupKind()))
