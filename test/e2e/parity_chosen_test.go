@@ -14,7 +14,6 @@ import (
 // Each edits the two sides so that its own difference goes, and no other.
 var chosenDifferences = []func(recorded, sent bodies){
 	flexibleSetsHaveNoProfile,
-	uniformSetsNameTheirModel,
 	disksGoWithTheirVM,
 	noUnattachedGateway,
 	sshPortsAreDistinct,
@@ -59,14 +58,6 @@ func sshPortsAreDistinct(recorded, sent bodies) {
 			for _, id := range rules {
 				recorded[id].Set(port, sent[id].Int(port))
 			}
-		}
-	}
-}
-
-func uniformSetsNameTheirModel(recorded, _ bodies) {
-	for _, id := range recorded.ofType("virtualMachineScaleSets") {
-		if recorded[id].String("properties.orchestrationMode") == "Uniform" {
-			recorded[id].Object("tags")["capaso-model"] = varies
 		}
 	}
 }
