@@ -27,6 +27,8 @@ type pool struct {
 	cluster *cluster
 	capi    *clusterv1.MachinePool
 	azure   *infrav1.AzureMachinePool
+	// id is the scale set's. guard reads it while the test refreshes the objects above.
+	id string
 	// workload is a client for the cluster's Nodes.
 	workload func() (client.Client, error)
 }
@@ -41,7 +43,7 @@ func inEachMode(t *testing.T, test func(*testing.T, infrav1.OrchestrationMode)) 
 // newPool returns a pool for a cluster that has Nodes. It is not created yet.
 func (c *cluster) newPool(name string, mode infrav1.OrchestrationMode, replicas int32, edits ...func(*infrav1.AzureMachinePoolSpec)) *pool {
 	p := &pool{
-		fixture: c.fixture, cluster: c,
+		fixture: c.fixture, cluster: c, id: c.computeID("virtualMachineScaleSets/" + name),
 		capi: &clusterv1.MachinePool{ObjectMeta: c.meta(name), Spec: clusterv1.MachinePoolSpec{
 			ClusterName: c.name, Replicas: &replicas,
 			Template: clusterv1.MachineTemplateSpec{Spec: clusterv1.MachineSpec{
@@ -111,9 +113,7 @@ func (p *pool) rotateToken(number int) string {
 	return data
 }
 
-func (p *pool) setID() string {
-	return p.cluster.computeID("virtualMachineScaleSets/" + p.azure.Name)
-}
+func (p *pool) setID() string { return p.id }
 
 // instances returns the pool's running instances.
 func (p *pool) instances() []azuresim.Instance {
