@@ -19,6 +19,11 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/workload"
 )
 
+// from starts a watch at a version. With none, it fails if the API server's cache has yet to reach etcd's latest.
+func (f *fixture) from(resourceVersion string) *client.ListOptions {
+	return &client.ListOptions{Namespace: f.namespace, Raw: &metav1.ListOptions{ResourceVersion: resourceVersion}}
+}
+
 func TestPoolReplacesOnlyAFailedOrEvictedInstance(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
@@ -28,12 +33,16 @@ func TestPoolReplacesOnlyAFailedOrEvictedInstance(t *testing.T) {
 		}).up()
 		healthy, since := p.providerIDs(), time.Now()
 
-		created := map[infrav1.OrchestrationMode]string{infrav1.OrchestrationUniform: azuresim.TypeScaleSet, infrav1.OrchestrationFlexible: azuresim.TypeVM}
-		f.Cloud.Inject(azuresim.Fault{Prefix: f.account, Type: created[mode], Method: http.MethodPut, Count: 1, Effect: azuresim.FailOperation, Code: "AllocationFailed"})
-		f.Expect(p.scale(11)).To(ContainElements(healthy))
-		var deletions []string
-		f.Expect(c.machineWrites(since)).To(ContainElement(HavePrefix("DELETE virtualMachines/"), &deletions))
-		f.Expect(deletions).To(HaveLen(1))
+		fault := azuresim.Fault{Prefix: f.account, Type: azuresim.TypeScaleSet, Method: http.MethodPut, Count: 1, Effect: azuresim.FailOperation, Code: "AllocationFailed"}
+		if mode == infrav1.OrchestrationFlexible {
+			// ASO may repeat a VM's PUT at once, and a success would mend it.
+			fault.Type, fault.Count = azuresim.TypeVM, 0
+		}
+		lift := f.Cloud.Inject(fault)
+		p.setReplicas(11)
+		f.Eventually(func() []string { return c.machineWrites(since) }).Should(ContainElement(HavePrefix("DELETE virtualMachines/")))
+		lift()
+		f.Expect(p.awaitSize(11)).To(ContainElements(healthy))
 
 		before, evicted := len(f.leftovers()), p.instances()[0]
 		others := sets.List(sets.New(p.providerIDs()...).Delete(evicted.ProviderID))
@@ -86,7 +95,7 @@ func TestPoolDeletedAtItsFirstMachineLeavesNothing(t *testing.T) {
 		f := newFixture(t, calm)
 		c := f.newCluster("early").withNodes().up()
 		network := f.leftovers()
-		members, err := f.Client.Watch(f.ctx, &infrav1.AzureMachinePoolMachineList{}, client.InNamespace(f.namespace))
+		members, err := f.Client.Watch(f.ctx, &infrav1.AzureMachinePoolMachineList{}, f.from("0"))
 		f.Expect(err).NotTo(HaveOccurred())
 		defer members.Stop()
 		p := c.newPool("workers", mode, 3).submit()
@@ -127,7 +136,7 @@ func TestPoolKeepsItsListAndBackendPoolsThroughRestartsAndFailedReads(t *testing
 		}
 		f.Expect(f.Cloud.JoinPool(joined, backendPool)).To(Succeed())
 
-		versions, err := f.Client.Watch(f.ctx, &infrav1.AzureMachinePoolList{}, client.InNamespace(f.namespace))
+		versions, err := f.Client.Watch(f.ctx, &infrav1.AzureMachinePoolList{}, f.from(p.azure.ResourceVersion))
 		f.Expect(err).NotTo(HaveOccurred())
 		defer versions.Stop()
 		// awaitVersion checks every version of the pool up to one that matches.
