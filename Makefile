@@ -43,6 +43,7 @@ test: ## Run every test; ASO=full uses the released ASO controller
 .PHONY: parity
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>
 	CAPASO_PARITY_CASES="$(abspath $(CASES))" go test -count=1 -timeout 60m -v -run '^TestParity$$' ./test/e2e $(TESTFLAGS)
+
 .PHONY: bench
 bench: ## Time the provider on the local stack, beside a bare loop over ASO
 	@go build -o bin/bench ./hack/bench
