@@ -20,7 +20,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 )
 
-// scenario is what one stack is asked to do.
+// scenario is what one run does.
 type scenario struct {
 	Clusters int `json:"clusters"`
 	// Workers is the number in each cluster, which also has one control plane machine.
@@ -47,7 +47,7 @@ type settings struct {
 func parseFlags(args []string) (settings, error) {
 	var s settings
 	fs := pflag.NewFlagSet("bench", pflag.ExitOnError)
-	fs.IntSliceVar(&s.sizes, "clusters", []int{1, 20}, "Numbers of clusters. Each gets a stack of its own.")
+	fs.IntSliceVar(&s.sizes, "clusters", []int{1, 20}, "Numbers of clusters, measured in turn.")
 	fs.IntVar(&s.Workers, "workers", 9, "Workers in each cluster, besides one control plane machine.")
 	fs.IntVar(&s.runs, "runs", 3, "Runs of each size.")
 	fs.StringVar(&s.Pool, "pool", "", "Put each cluster's workers in one machine pool, Flexible or Uniform. There is no baseline for pools.")
@@ -69,6 +69,8 @@ func parseFlags(args []string) (settings, error) {
 		return s, fmt.Errorf("unexpected argument %q; see --help", fs.Arg(0))
 	case len(s.sizes) == 0 || slices.Min(s.sizes) < 1 || s.runs < 1 || s.timeout <= 0:
 		return s, errors.New("--clusters, --runs and --timeout must be above zero")
+	case !s.delete && len(s.sizes) > 1:
+		return s, errors.New("--delete=false leaves the clusters there, so give --clusters one number")
 	case s.Workers < 0 || s.Noise < 0:
 		return s, errors.New("--workers and --noise cannot be negative")
 	case mode != "" && mode != infrav1.OrchestrationFlexible && mode != infrav1.OrchestrationUniform:
@@ -102,9 +104,20 @@ func benchmark(ctx context.Context, args []string) error {
 	if err := os.MkdirAll(s.out, 0o755); err != nil {
 		return err
 	}
+	r := &rig{settings: s}
+	defer r.ports.Release()
+	say("Starting the stack")
+	if err := r.start(ctx); err != nil {
+		return err
+	}
+	defer r.Stop()
+	if err := r.prepare(ctx); err != nil {
+		return err
+	}
+
 	var results []result
-	for _, s.Clusters = range s.sizes {
-		measured, runErr := measureScenario(ctx, s)
+	for _, r.Clusters = range s.sizes {
+		measured, runErr := r.measureRuns(ctx)
 		results = append(results, measured)
 		fmt.Println(measured.table())
 		data, err := json.MarshalIndent(results, "", "  ")

@@ -62,6 +62,9 @@ func (r *rig) measurePhases(ctx context.Context, current *run, steps []step) err
 		measured := &phase{Name: s.name, Requests: map[string]int{}}
 		current.Phases = append(current.Phases, measured)
 		if err := r.measurePhase(ctx, current.Name, s, measured); err != nil {
+			if ctx.Err() != nil { // Interrupted: it measured nothing.
+				current.Phases = current.Phases[:len(current.Phases)-1]
+			}
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 		say("%s: %s took %.1f s", current.Name, s.name, measured.Seconds)

@@ -18,6 +18,10 @@ import (
 
 // runProvider takes clusters through their life with Cluster API and the manager.
 func (r *rig) runProvider(ctx context.Context, current *run, watched cache.Cache) error {
+	// New processes, so that their peak memory is this run's.
+	if err := errors.Join(r.ASO.Restart(ctx), r.Manager.Restart(ctx), r.settle(ctx)); err != nil {
+		return err
+	}
 	clusters := r.newClusters(benchNamespace, current.Name, r.Clusters)
 	if r.Pool != "" { // A pool reads its Nodes.
 		for _, c := range clusters {

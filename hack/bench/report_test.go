@@ -37,7 +37,7 @@ func TestTheTableOwnsUpToAnUnfinishedPhase(t *testing.T) {
 }
 
 func TestBadFlagsAreNamed(t *testing.T) {
-	for arg, want := range map[string]string{"--clusters=1,0": "--clusters", "--workers=-1": "--workers", "--pool=flex": "Flexible or Uniform", "20": `"20"`} {
+	for arg, want := range map[string]string{"--clusters=1,0": "--clusters", "--workers=-1": "--workers", "--pool=flex": "Flexible or Uniform", "20": `"20"`, "--delete=false": "one number"} {
 		if _, err := parseFlags([]string{arg}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %s", arg, err, want)
 		}

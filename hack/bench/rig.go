@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,50 +27,42 @@ var latency = azuresim.Latency{Operation: 3 * time.Second, Quick: 3 * time.Secon
 // submitters is how many objects are created or deleted at once.
 const submitters = 16
 
-// rig is the stack of one scenario.
+// rig is the stack on which everything is measured.
 type rig struct {
 	settings
 	*stack.Stack
 	audit    measure.AuditLog
+	ports    process.Ports
 	profiler process.Port
 	sshKey   string
 }
 
-// measureScenario returns what it has measured even with an error.
-func measureScenario(ctx context.Context, s settings) (result, error) {
-	measured := result{Scenario: s.scenario, Cores: runtime.NumCPU()}
-	r := &rig{settings: s}
-	var ports process.Ports
-	defer ports.Release()
-	if err := ports.Reserve(&r.profiler); err != nil {
-		return measured, err
-	}
-	say("Starting a stack for %s", s.describe())
-	err := r.start(ctx)
-	if err != nil {
-		return measured, err
-	}
-	defer r.Stop()
-	if err := r.prepare(ctx); err != nil {
-		return measured, err
-	}
-
-	for number := 1; number <= s.runs && err == nil; number++ {
+// measureRuns returns what it has measured even with an error.
+func (r *rig) measureRuns(ctx context.Context) (result, error) {
+	measured := result{Scenario: r.scenario, Cores: runtime.NumCPU()}
+	say("Measuring %s", r.describe())
+	for number := 1; number <= r.runs; number++ {
+		contenders := []func() error{func() error { return r.run(ctx, fmt.Sprint("provider", number), &measured.Provider, r.runProvider) }}
+		if r.baseline {
+			contenders = append(contenders, func() error { return r.run(ctx, fmt.Sprint("baseline", number), &measured.Baseline, r.runBaseline) })
+		}
 		// The two take turns to go first, so that neither always meets the warmer API server.
-		if s.baseline && number%2 == 0 {
-			err = r.run(ctx, fmt.Sprint("baseline", number), &measured.Baseline, r.runBaseline)
+		if number%2 == 0 {
+			slices.Reverse(contenders)
 		}
-		if err == nil {
-			err = r.run(ctx, fmt.Sprint("provider", number), &measured.Provider, r.runProvider)
-		}
-		if err == nil && s.baseline && number%2 == 1 {
-			err = r.run(ctx, fmt.Sprint("baseline", number), &measured.Baseline, r.runBaseline)
+		for _, contend := range contenders {
+			if err := contend(); err != nil {
+				return measured, err
+			}
 		}
 	}
-	return measured, err
+	return measured, nil
 }
 
 func (r *rig) start(ctx context.Context) (err error) {
+	if err := r.ports.Reserve(&r.profiler); err != nil {
+		return err
+	}
 	options := stack.Options{
 		Dir: filepath.Join(r.out, "logs"), Scheme: controllers.NewScheme(), AuditLog: true,
 		CloudOptions: azuresim.Options{Latency: latency}, ASOEnv: r.asoEnv, ManagerEnv: r.managerEnv,
@@ -138,11 +131,8 @@ func (r *rig) addTroubledClusters(ctx context.Context) error {
 	return r.create(ctx, gather(clusters, cluster.machineObjects))
 }
 
-// run gives one contender a new manager and a new ASO, so that their peak memory is this run's.
+// run has one contender go through its phases.
 func (r *rig) run(ctx context.Context, name string, runs *[]*run, contender func(context.Context, *run, cache.Cache) error) error {
-	if err := errors.Join(r.ASO.Restart(ctx), r.Manager.Restart(ctx), r.settle(ctx)); err != nil {
-		return err
-	}
 	watched, stop, err := r.watch(ctx, benchNamespace)
 	if err != nil {
 		return err
@@ -179,7 +169,7 @@ func (r *rig) settle(ctx context.Context) error {
 		limit = 5 * time.Second
 	}
 	last := -1
-	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(1500 * time.Millisecond) {
+	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(750 * time.Millisecond) {
 		manager, managerErr := measure.ReadWork(ctx, r.Manager.MetricsURL)
 		aso, asoErr := measure.ReadWork(ctx, r.ASO.MetricsURL)
 		if err := errors.Join(managerErr, asoErr); err != nil {

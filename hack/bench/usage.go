@@ -14,6 +14,8 @@ const (
 	processASO     = "aso"
 	// processBench is this program, which is also the simulator and the baseline.
 	processBench = "bench"
+	// processOthers is all else on the machine. Times mean little unless it is small.
+	processOthers = "everything else"
 
 	// ticksPerSecond is the unit of CPU time in /proc, on every Linux that Go supports.
 	ticksPerSecond = 100
@@ -54,10 +56,29 @@ func (r *rig) usages() (map[string]usage, error) {
 		same := usages[name]
 		usages[name] = usage{same.CPUSeconds + used.CPUSeconds, same.PeakMiB + used.PeakMiB, same.FileMiB + used.FileMiB}
 	}
+	others, err := busySeconds()
+	if err != nil {
+		return nil, err
+	}
+	for _, used := range usages {
+		others -= used.CPUSeconds
+	}
+	usages[processOthers] = usage{CPUSeconds: others}
 	if r.Manager.PID() == 0 || r.ASO.PID() == 0 {
 		return usages, errors.New("the manager or ASO has stopped")
 	}
 	return usages, nil
+}
+
+// busySeconds returns the CPU time that the whole machine has used.
+func busySeconds() (float64, error) {
+	stat, err := os.ReadFile("/proc/stat")
+	if err != nil {
+		return 0, err
+	}
+	var user, nice, system, idle, waiting, interrupts, softInterrupts float64
+	_, err = fmt.Sscanf(string(stat), "cpu %f %f %f %f %f %f %f", &user, &nice, &system, &idle, &waiting, &interrupts, &softInterrupts)
+	return (user + nice + system + interrupts + softInterrupts) / ticksPerSecond, err
 }
 
 func readStatus(dir string) (map[string]string, error) {
