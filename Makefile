@@ -44,6 +44,10 @@ test: ## Run every test; ASO=full uses the released ASO controller
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>
 	CAPASO_PARITY_CASES="$(abspath $(CASES))" go test -count=1 -timeout 60m -v -run '^TestParity$$' ./test/e2e $(TESTFLAGS)
 
+.PHONY: chaos
+chaos: ## Edit clusters at random while processes die and Azure fails; SEED=1 FAULTS=200
+	CHAOS_SEED="$(or $(SEED),1)" CHAOS_FAULTS="$(or $(FAULTS),200)" go test -count=1 -timeout 90m -v -run '^TestChaos$$' ./test/e2e
+
 .PHONY: bench
 bench: ## Time the provider on the local stack, beside a bare loop over ASO
 	@go build -o bin/bench ./hack/bench

@@ -41,7 +41,7 @@ func (r *run[T, S]) advance(ctx context.Context, w *wanted, it *item) Result {
 	switch {
 	case r.recovering && it.record.State != Probing:
 	case !it.record.HeldUntil.IsZero():
-		result = r.resume(ctx, it, r.recovering || it.record.Hash != w.hash)
+		result = r.resume(ctx, it, r.recovering || it.record.Hash != w.hash || r.makingRoomFor(it))
 	case it.open():
 		result = r.maintain(ctx, w, it)
 	case it.record.State == Sealed:

@@ -2,6 +2,7 @@ package asoservice
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -68,6 +69,14 @@ func (r *run[T, S]) resume(ctx context.Context, it *item, early bool) Result {
 		rec.HeldUntil = time.Time{}
 	})
 	return ResultOf(err).And(it.progress("reading from Azure"))
+}
+
+// makingRoomFor reports whether a sibling is being deleted. It may be what Azure refused the resource for,
+// such as a rule with the same priority.
+func (r *run[T, S]) makingRoomFor(it *item) bool {
+	return it.id.parent() != "" && slices.ContainsFunc(r.items[r.step], func(other *item) bool {
+		return other.id.parent() == it.id.parent() && other.terminating() && other.inFlight()
+	})
 }
 
 // refresh has ASO look again once its answer is older than maxAge. Zero means never.

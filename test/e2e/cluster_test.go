@@ -88,6 +88,11 @@ func TestRemovingASubnetOrARuleDeletesOnlyThat(t *testing.T) {
 	f.Expect(f.writesSince(since, f.account)).To(ConsistOf("DELETE subnets/first", "DELETE securityRules/mail"))
 	f.Expect(f.idsWith("first")).To(BeEmpty())
 	f.Expect(f.idsWith("mail")).To(BeEmpty())
+
+	// A rule can take the place, and the priority, of another.
+	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets[1].SecurityGroup.SecurityRules[0].Name = "https" })
+	f.awaitReady(c.azure)
+	f.Expect(f.inAzure(c.networkID("networkSecurityGroups/prune-node-nsg")).Strings("properties.securityRules.name")).To(ConsistOf("https"))
 }
 
 func TestOrphansGoAfterTheirUsers(t *testing.T) {

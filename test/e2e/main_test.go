@@ -74,9 +74,9 @@ func TestMain(m *testing.M) {
 	}
 	ctrl.SetLogger(logr.Discard())
 	gomega.SetDefaultEventuallyTimeout(patience)
-	gomega.SetDefaultEventuallyPollingInterval(300 * time.Millisecond)
+	gomega.SetDefaultEventuallyPollingInterval(600 * time.Millisecond)
 	gomega.SetDefaultConsistentlyDuration(4 * time.Second)
-	gomega.SetDefaultConsistentlyPollingInterval(300 * time.Millisecond)
+	gomega.SetDefaultConsistentlyPollingInterval(600 * time.Millisecond)
 
 	code := m.Run()
 	for _, s := range []*sharedStack{calm, rough} {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -120,4 +121,22 @@ func TestPausingInTheMiddleOfWork(t *testing.T) {
 	c.interrupt(m.vmID(), func() { f.remove(m.capi) }, m.azure)
 	f.awaitGone(m.capi)
 	f.Expect(m.resources()).To(BeEmpty())
+}
+
+func TestPausingInTheMiddleOfARollout(t *testing.T) {
+	f := newFixture(t, rough)
+	c := f.newCluster("rolling").withNodes().submit()
+	pools := c.withPools()
+	pools.awaitMovable()
+
+	c.interrupt(c.groupID()+"/providers/Microsoft.Compute", func() {
+		for _, pool := range pools.azure {
+			f.edit(pool, func() { pool.Spec.Template.VMSize = "Standard_D4s_v3" })
+		}
+	}, pools.objects()...)
+	f.awaitReady(pools.objects()...)
+	for _, pool := range pools.azure {
+		f.Expect(pool.Spec.ProviderIDList).To(HaveLen(1))
+		f.Expect(f.inAzure(strings.TrimPrefix(pool.Spec.ProviderIDList[0], "azure://")).String("properties.hardwareProfile.vmSize")).To(Equal("Standard_D4s_v3"))
+	}
 }

@@ -1,0 +1,249 @@
+package e2e
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
+)
+
+// chaos makes random edits to three clusters while it breaks things. The seed fixes the choices, but not the timing.
+type chaos struct {
+	*fixture
+	random   *rand.Rand
+	clusters [3]*victim
+	deleted  []*cluster
+	names    int
+	kills    int
+	mends    []func()
+}
+
+// victim is a cluster with what it should end up as.
+type victim struct {
+	*cluster
+	machines []*machine
+	pools    *poolPair
+	// lost machines had their VM removed in Azure.
+	lost []*machine
+}
+
+func TestChaos(t *testing.T) {
+	t.Parallel()
+	seed, seedErr := strconv.ParseUint(cmp.Or(os.Getenv("CHAOS_SEED"), "1"), 10, 64)
+	faults, faultsErr := strconv.Atoi(cmp.Or(os.Getenv("CHAOS_FAULTS"), "20"))
+	if err := cmp.Or(seedErr, faultsErr); err != nil {
+		t.Fatalf("CHAOS_SEED and CHAOS_FAULTS must be whole numbers: %v", err)
+	}
+	c := &chaos{fixture: newSerialFixture(t, ownStack(t, "chaos", stack.Options{})), random: rand.New(rand.NewPCG(seed, 0))}
+	c.seedVnet(c.seedGroup("theirs"), "their-vnet", "10.0.0.0/8", "their-subnet", "10.200.0.0/16")
+	for slot := range c.clusters {
+		c.replaceCluster(slot)
+	}
+
+	for step := 0; c.faults() < faults; step++ {
+		c.Expect(step).To(BeNumerically("<", 20*faults), "the faults are not landing")
+		c.act()
+		c.breakSomething()
+		time.Sleep(time.Duration(500+c.random.IntN(1500)) * time.Millisecond)
+		c.Expect(c.violations()).To(BeEmpty())
+	}
+	for _, mend := range c.mends {
+		mend()
+	}
+	t.Logf("seed %d: %d faults, of which %d were kills; %d clusters and machines were made", seed, c.faults(), c.kills, c.names)
+
+	for _, v := range c.clusters {
+		c.edit(v.capi, func() { pauseByAnnotation(v.capi, false) })
+	}
+	for _, v := range c.clusters {
+		v.expectConverged()
+		c.remove(v.capi)
+		c.deleted = append(c.deleted, v.cluster)
+	}
+	for _, gone := range c.deleted {
+		c.awaitGone(gone.capi)
+	}
+	c.expectNothingLeft()
+	c.Expect(c.leaks()).To(BeEmpty())
+}
+
+// faults counts the kills, and the requests that an injected fault has visibly hit.
+func (c *chaos) faults() int {
+	count := c.kills
+	for _, request := range c.Cloud.Requests(c.account) {
+		if request.Status == 0 || slices.Contains([]string{"TooManyRequests", "InternalServerError", "GatewayTimeout", "InternalOperationError", "AllocationFailed"}, request.ErrorCode) {
+			count++
+		}
+	}
+	return count
+}
+
+func (c *chaos) name(kind string) string {
+	c.names++
+	return fmt.Sprint(kind, c.names)
+}
+
+// replaceCluster fills a slot: 0 has a group of its own, 1 the user's group and vnet, and 2 no zones and two pools.
+func (c *chaos) replaceCluster(slot int) {
+	name := c.name("c")
+	v := &victim{cluster: c.newCluster(name, subnets(
+		subnet(name+"-cp", "control-plane", fmt.Sprintf("10.%d.0.0/24", c.names%200)), subnet(name+"-nodes", "node", fmt.Sprintf("10.%d.1.0/24", c.names%200)),
+	))}
+	switch slot {
+	case 1:
+		v.azure.Spec.ResourceGroup, v.azure.Spec.NetworkSpec.Vnet.Name = "theirs", "their-vnet"
+	case 2:
+		v.azure.Spec.Location = "westus"
+		v.pools = v.withNodes().submitPools()
+	}
+	v.submit()
+	v.machines = []*machine{v.newControlPlane(c.name("cp")).submit()}
+	c.clusters[slot] = v
+}
+
+func (c *chaos) act() {
+	slot := c.random.IntN(len(c.clusters))
+	v, choice, pick := c.clusters[slot], c.random.IntN(20), c.random.IntN(1000)
+	switch {
+	case choice < 2:
+		c.edit(v.azure, func() { v.azure.Spec.AdditionalTags = infrav1.Tags{fmt.Sprint("tag", pick%3): "x"} })
+	case choice < 5:
+		c.edit(v.azure, func() {
+			rules := &v.azure.Spec.NetworkSpec.Subnets[1].SecurityGroup.SecurityRules
+			if *rules = nil; pick%3 > 0 {
+				*rules = append(*rules, rule(fmt.Sprint("rule", pick%3), int32(300+pick%3), "443"))
+			}
+		})
+	case choice < 9 && len(v.machines) < 4:
+		v.machines = append(v.machines, v.newWorker(c.name("w"), func(spec *infrav1.AzureMachineSpec) {
+			if pick%2 == 0 {
+				spec.Identity = infrav1.VMIdentitySystemAssigned
+			}
+		}).submit())
+	case choice < 12 && len(v.machines) > 1:
+		victim := 1 + pick%(len(v.machines)-1)
+		if m := v.machines[victim]; choice == 11 && c.read(m.azure) == nil && m.azure.Status.Ready && c.Cloud.Remove(m.vmID()) == nil {
+			v.lost = append(v.lost, m)
+		} else {
+			c.remove(m.capi)
+		}
+		v.machines = slices.Delete(v.machines, victim, victim+1)
+	case choice < 15 && v.pools != nil:
+		pool := v.pools.capi[pick%2]
+		c.edit(pool, func() { pool.Spec.Replicas = new(int32(pick / 2 % 3)) })
+	case choice < 16 && v.pools != nil:
+		pool := v.pools.azure[pick%2]
+		c.edit(pool, func() { pool.Spec.Template.VMSize = []string{"Standard_D2s_v3", "Standard_D4s_v3"}[pick/2%2] })
+	case choice < 19:
+		c.edit(v.capi, func() { pauseByAnnotation(v.capi, pick%3 == 0) })
+	default:
+		c.edit(v.capi, func() { pauseByAnnotation(v.capi, false) })
+		c.remove(v.capi)
+		c.deleted = append(c.deleted, v.cluster)
+		c.replaceCluster(slot)
+	}
+}
+
+func (c *chaos) breakSomething() {
+	fault := azuresim.Fault{Prefix: c.account, Count: 1 + c.random.IntN(2), Method: []string{"", "PUT", "DELETE", "GET"}[c.random.IntN(4)]}
+	switch choice := c.random.IntN(40); {
+	case choice < 9:
+		c.kills++
+		c.restart([]*stack.Process{c.Manager, c.Manager, c.Manager, c.Manager, c.ASO, c.ASO, c.ASO, c.ASO, c.APIServer}[choice])
+		return
+	case choice < 15:
+		fault.Status, fault.Code, fault.RetryAfter = 429, "TooManyRequests", time.Second
+	case choice < 21:
+		fault.Polls, fault.Method = choice > 18, ""
+	case choice < 24:
+		fault.Status, fault.Code = 504, "GatewayTimeout"
+	case choice < 28:
+		fault.Effect = azuresim.DropBefore
+	case choice < 32:
+		fault.Effect = azuresim.DropAfter
+	case choice < 37:
+		fault.Effect, fault.Code, fault.Method = azuresim.FailOperation, "InternalOperationError", []string{"PUT", "DELETE"}[choice%2]
+	default:
+		fault.Effect, fault.Code, fault.Method, fault.Type = azuresim.FailOperation, "AllocationFailed", "PUT", azuresim.TypeVM
+	}
+	c.mends = append(c.mends, c.Cloud.Inject(fault))
+}
+
+// expectConverged holds Azure against what the cluster's spec asks for by now.
+func (v *victim) expectConverged() {
+	v.t.Helper()
+	for _, m := range v.lost {
+		m.down()
+		v.Expect(v.inAzure(m.nicID())).To(BeNil())
+	}
+	v.awaitReady(v.azure)
+	var wanted []string
+	for _, m := range v.machines {
+		v.awaitReady(m.azure)
+		wanted = append(wanted, m.vmID())
+	}
+	v.Eventually(func(g Gomega) {
+		all := slices.Clone(wanted)
+		for i := 0; v.pools != nil && i < len(v.pools.azure); i++ {
+			pool := v.pools.azure[i]
+			g.Expect(v.condition(pool, "Ready")()).To(HavePrefix("True"))
+			g.Expect(pool.Spec.ProviderIDList).To(HaveLen(int(*v.pools.capi[i].Spec.Replicas)))
+			for _, id := range pool.Spec.ProviderIDList {
+				all = append(all, strings.TrimPrefix(id, "azure://"))
+				g.Expect(v.inAzure(all[len(all)-1]).String("properties.hardwareProfile.vmSize")).To(Equal(pool.Spec.Template.VMSize))
+			}
+		}
+		var running []string
+		for _, instance := range v.Cloud.Instances() {
+			if instance.Tags["sigs.k8s.io_cluster-api-provider-azure_cluster_"+v.name] != "" {
+				running = append(running, instance.ID)
+			}
+		}
+		g.Expect(running).To(ConsistOf(all))
+	}).Should(Succeed())
+
+	tags := v.inAzure(v.networkID("publicIPAddresses/pip-" + v.name + "-apiserver")).Object("tags")
+	for _, key := range []string{"tag0", "tag1", "tag2"} {
+		v.Expect(tags.String(key)).To(Equal(v.azure.Spec.AdditionalTags[key]), key)
+	}
+	if group := v.inAzure(v.networkID("networkSecurityGroups/" + v.name + "-node-nsg")); group != nil {
+		v.Expect(group.Objects("properties.securityRules")).To(HaveLen(len(v.azure.Spec.NetworkSpec.Subnets[1].SecurityGroup.SecurityRules)))
+	}
+}
+
+// The seal is switched off in a build made for this test alone, so that the product has no such switch.
+func TestTheCheckerCatchesAManagerWithoutTheSeal(t *testing.T) {
+	t.Parallel()
+	g := NewWithT(t)
+	source, err := filepath.Abs("../../controllers/vm_plan.go")
+	g.Expect(err).To(Succeed())
+	text, err := os.ReadFile(source)
+	g.Expect(err).To(Succeed())
+	g.Expect(string(text)).To(ContainSubstring("specs.SealVirtualMachine"))
+	unsealed, overlay := filepath.Join(t.TempDir(), "vm_plan.go"), filepath.Join(t.TempDir(), "overlay.json")
+	replace, err := json.Marshal(map[string]map[string]string{"Replace": {source: unsealed}})
+	g.Expect(err).To(Succeed())
+	g.Expect(os.WriteFile(unsealed, []byte(strings.ReplaceAll(string(text), "specs.SealVirtualMachine", "nil")), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile(overlay, replace, 0o600)).To(Succeed())
+
+	f := newSerialFixture(t, ownStack(t, "unsealed", stack.Options{ManagerBinary: build(t, "./cmd/manager", "-overlay", overlay)}))
+	m := f.newCluster("unsealed").up().newWorker("unsealed-worker").up()
+	f.Expect(f.violations()).To(BeEmpty())
+	f.Expect(f.Cloud.Remove(m.vmID())).To(Succeed())
+	f.restart(f.ASO)
+	f.Eventually(f.violations).Should(ConsistOf("VM created twice: " + m.vmID()))
+	f.useSubscription("none") // The violation was the point.
+}

@@ -1,0 +1,168 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
+)
+
+// format1Subscription is the one that the format 1 snapshot was taken in. Its records hold hashes of Azure IDs.
+const format1Subscription = "00000000-0000-0000-0002-000000000001"
+
+// stored is a cluster that was loaded from a snapshot.
+type stored struct {
+	*cluster
+	machines []*machine
+	pools    []*infrav1.AzureMachinePool
+	// since is when ASO had settled, just before the manager started.
+	since     time.Time
+	resources []string
+}
+
+func TestStoredClustersAreTakenUp(t *testing.T) {
+	t.Parallel()
+	s := ownStack(t, "stored", stack.Options{})
+	capz := []string{"testdata/capz"}
+	if reference := os.Getenv("CAPASO_REFERENCE_DIR"); reference != "" {
+		cases, err := filepath.Glob(filepath.Join(reference, "takeover", "*"))
+		NewWithT(t).Expect(cases, err).NotTo(BeEmpty())
+		capz = append(capz, cases...)
+	}
+
+	clusters := map[string]*stored{}
+	newSerialFixture(t, s).asAnotherProvider(func() {
+		for _, dir := range append(capz, "testdata/format1") {
+			f := newSerialFixture(t, s)
+			if dir == "testdata/format1" {
+				f.useSubscription(format1Subscription)
+			}
+			clusters[dir] = f.loadCluster(dir)
+		}
+		for _, c := range clusters {
+			c.Eventually(c.asoObjects).Should(HaveEach(WithTransform(asoReasonOf, Equal("Succeeded"))))
+			c.awaitQuiet()
+			c.since, c.resources = time.Now(), c.Cloud.IDs(c.account)
+		}
+	})
+
+	t.Run("format 1", func(t *testing.T) {
+		c := clusters["testdata/format1"].in(t)
+		c.awaitAllReady()
+		c.Consistently(func() []string { return c.writesSince(c.since, c.account) }).Should(BeEmpty())
+		c.live()
+	})
+	for _, dir := range capz {
+		t.Run("CAPZ "+filepath.Base(dir), func(t *testing.T) {
+			c := clusters[dir].in(t)
+			c.awaitAllReady()
+			c.awaitQuiet()
+			c.Expect(c.writesSince(c.since, c.account)).NotTo(ContainElement(MatchRegexp(`^DELETE|virtualMachine|networkInterfaces`)))
+			c.Expect(c.Cloud.IDs(c.account)).To(Equal(c.resources))
+			c.Expect(c.azure.Status.Initialization.Provisioned).To(HaveValue(BeTrue()))
+			c.Expect(c.azure.Status.FailureDomains.WasMap).To(BeFalse())
+			c.live()
+		})
+	}
+}
+
+// TestRecordFormat1 is how the snapshot was made. A released format's snapshot is never made again.
+func TestRecordFormat1(t *testing.T) {
+	dir := os.Getenv("CAPASO_RECORD")
+	if dir == "" {
+		t.Skip("set CAPASO_RECORD to a folder to record a snapshot")
+	}
+	f := newFixture(t, calm)
+	f.useSubscription(format1Subscription)
+	c := f.newCluster("stored", func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).withNodes()
+	c.withMachines()
+	c.withPools()
+	f.awaitQuiet()
+	f.saveSnapshot(dir)
+}
+
+func (f *fixture) useSubscription(subscription string) {
+	f.subscription, f.account = subscription, "/subscriptions/"+subscription
+}
+
+func (f *fixture) loadCluster(dir string) *stored {
+	f.t.Helper()
+	identities := f.seedGroup("hub") + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/"
+	f.seed(identities+"cloud-provider-user-identity", azuresim.Document{"location": "eastus"})
+	f.loadAzure(dir)
+	f.loadObjects(dir)
+
+	clusters, machines, pools := &infrav1.AzureClusterList{}, &infrav1.AzureMachineList{}, &infrav1.AzureMachinePoolList{}
+	for _, list := range []client.ObjectList{clusters, machines, pools} {
+		f.Expect(f.Client.List(f.ctx, list, client.InNamespace(f.namespace))).To(Succeed())
+	}
+	c := &stored{cluster: f.newCluster(clusters.Items[0].Name).withNodes()}
+	c.azure = &clusters.Items[0]
+	for i, azureMachine := range machines.Items {
+		c.machines = append(c.machines, &machine{cluster: c.cluster, azure: &machines.Items[i], capi: &clusterv1.Machine{ObjectMeta: f.meta(azureMachine.Name)}})
+	}
+	for i := range pools.Items {
+		c.pools = append(c.pools, &pools.Items[i])
+	}
+	return c
+}
+
+// in hands the cluster to a parallel subtest.
+func (c *stored) in(t *testing.T) *stored {
+	t.Parallel()
+	c.t, c.WithT = t, NewWithT(t)
+	t.Cleanup(c.finish)
+	return c
+}
+
+func (c *stored) awaitAllReady() {
+	c.t.Helper()
+	all := []conditioned{c.azure}
+	for _, m := range c.machines {
+		all = append(all, m.azure)
+	}
+	for _, pool := range c.pools {
+		all = append(all, pool)
+	}
+	c.awaitReady(all...)
+}
+
+// live scales the cluster, replaces every machine and instance, and deletes it.
+func (c *stored) live() {
+	c.t.Helper()
+	replacements := []conditioned{c.newControlPlane("new-cp").submit().azure, c.newWorker("new-worker").submit().azure}
+	var oldInstances []string
+	for _, pool := range c.pools {
+		oldInstances = append(oldInstances, pool.Spec.ProviderIDList...)
+		machinePool := &clusterv1.MachinePool{ObjectMeta: c.meta(pool.Name)}
+		c.edit(machinePool, func() { machinePool.Spec.Replicas = new(*machinePool.Spec.Replicas + 1) })
+		c.edit(pool, func() { pool.Spec.Template.VMSize = "Standard_D4s_v3" })
+	}
+	c.awaitReady(replacements...)
+	for _, m := range c.machines {
+		c.remove(m.capi)
+	}
+	for _, m := range c.machines {
+		c.awaitGone(m.capi)
+		c.Expect(m.resources()).To(BeEmpty())
+	}
+	for _, pool := range c.pools {
+		c.awaitReady(pool)
+	}
+	c.Expect(slices.ContainsFunc(oldInstances, func(id string) bool { return c.inAzure(strings.TrimPrefix(id, "azure://")) != nil })).To(BeFalse())
+
+	// Keeping the group shows that each resource is deleted for itself.
+	c.edit(c.azure, func() { annotate(c.azure, infrav1.KeepResourceGroupAnnotation, "true") })
+	c.down()
+	c.Expect(c.leftovers()).To(ConsistOf(c.groupID()))
+}
