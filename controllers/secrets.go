@@ -45,8 +45,11 @@ func (e *env) ensureSecret(ctx context.Context, owner client.Object, name string
 	for label, value := range map[string]string{clusterName: "owned", clusterv1.ClusterNameLabel: clusterName, secretLabel: ""} {
 		metav1.SetMetaDataLabel(&secret.ObjectMeta, label, value)
 	}
-	if err := controllerutil.SetControllerReference(owner, secret, e.client.Scheme(), controllerutil.WithBlockOwnerDeletion(false)); err != nil {
-		return nil, problem(asoservice.CodeNotOwned, "Secret %s belongs to something else; give one of the two another name", name)
+	// Rewriting a reference that CAPZ set would take the right to delete Secrets.
+	if !metav1.IsControlledBy(secret, owner) {
+		if err := controllerutil.SetControllerReference(owner, secret, e.client.Scheme(), controllerutil.WithBlockOwnerDeletion(false)); err != nil {
+			return nil, problem(asoservice.CodeNotOwned, "Secret %s belongs to something else; give one of the two another name", name)
+		}
 	}
 	if err := fill(secret); err != nil {
 		return nil, err
