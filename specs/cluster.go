@@ -48,9 +48,6 @@ type Observed struct {
 	SubnetCIDRs map[string][]string
 	// APIServerFQDN is the DNS name of the API server's public IP, if that is the user's own.
 	APIServerFQDN string
-	// Zones are those of an existing cluster IP; empty but not nil if it has none.
-	// They count only while no zones are pinned.
-	Zones []string
 }
 
 // NewCluster works out what an AzureCluster asks for. The error lists every fault.
@@ -91,10 +88,6 @@ func (c *Cluster) Observe(o Observed) error {
 		VnetCIDRs:     firstNonEmpty(o.VnetCIDRs, before.VnetCIDRs),
 		SubnetCIDRs:   map[string][]string{},
 		APIServerFQDN: cmp.Or(o.APIServerFQDN, before.APIServerFQDN),
-		Zones:         before.Zones,
-	}
-	if o.Zones != nil {
-		merged.Zones = slices.Clone(o.Zones)
 	}
 	maps.Copy(merged.SubnetCIDRs, before.SubnetCIDRs)
 	for name, cidrs := range o.SubnetCIDRs {

@@ -42,7 +42,7 @@ func (c *Cluster) resolve() {
 	fill(&spec.NetworkSpec.PrivateDNSZoneName, c.name+".capz.io")
 	fill(&spec.NetworkSpec.PrivateDNSZoneResourceGroup, spec.ResourceGroup)
 
-	c.resolveZones(seen)
+	c.resolveZones()
 	pinned := c.resolveVnet(seen)
 	c.resolveBastion()
 	c.resolveSubnets(seen, pinned)
@@ -55,7 +55,7 @@ func (c *Cluster) resolve() {
 // fill sets a field that the user left empty.
 func fill[T comparable](field *T, value T) { *field = cmp.Or(*field, value) }
 
-func (c *Cluster) resolveZones(seen *Observed) {
+func (c *Cluster) resolveZones() {
 	var zones []string
 	switch status := c.given.Status; {
 	case c.spec.ExtendedLocation != nil:
@@ -65,8 +65,6 @@ func (c *Cluster) resolveZones(seen *Observed) {
 		for _, domain := range status.FailureDomains.Items {
 			zones = append(zones, domain.Name)
 		}
-	case seen.Zones != nil:
-		zones = seen.Zones
 	default:
 		zones, _, _ = c.opts.Catalog.Region(c.spec.Location)
 	}

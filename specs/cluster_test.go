@@ -274,13 +274,10 @@ func TestZones(t *testing.T) {
 	for name, tc := range map[string]struct {
 		spec, pins string
 		status     infrav1.AzureClusterStatus
-		seen       []string
 		want       string
 	}{
 		"the catalog":                   {want: "123"},
-		"an existing IP":                {seen: []string{"2"}, want: "2"},
-		"an existing IP with no zones":  {seen: []string{}},
-		"status beats an IP":            {status: stored, seen: []string{"2"}, want: "13"},
+		"status beats the catalog":      {status: stored, want: "13"},
 		"a ready cluster that has none": {status: infrav1.AzureClusterStatus{Ready: true}},
 		"pins beat status":              {pins: `{"zones":["2"]}`, status: stored, want: "2"},
 		"none are pinned":               {pins: `{"zones":[]}`},
@@ -293,7 +290,7 @@ func TestZones(t *testing.T) {
 			obj.Annotations = map[string]string{infrav1.PinnedAnnotation: tc.pins}
 		}
 		for _, pass := range []string{"first", "after a move"} {
-			c := reconcileCluster(t, obj, specs.Options{EdgeZone: true}, specs.Observed{Zones: tc.seen})
+			c := reconcileCluster(t, obj, specs.Options{EdgeZone: true}, specs.Observed{})
 			var got string
 			for _, domain := range c.FailureDomains() {
 				got += domain.Name
@@ -301,7 +298,7 @@ func TestZones(t *testing.T) {
 			if ip := strings.Join(c.PublicIPs()[0].Spec.Zones, ""); got != tc.want || ip != tc.want {
 				t.Errorf("%s, %s: got failure domains %q and IP zones %q, want %q", name, pass, got, ip, tc.want)
 			}
-			obj.Status, tc.seen = infrav1.AzureClusterStatus{}, nil
+			obj.Status = infrav1.AzureClusterStatus{}
 		}
 	}
 }
