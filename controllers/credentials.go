@@ -15,13 +15,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
 const (
 	reasonIdentityMissing     = "IdentityNotFound"
 	reasonIdentityInvalid     = "InvalidIdentity"
+	reasonSecretMissing       = "IdentitySecretNotFound"
 	reasonNamespaceNotAllowed = "NamespaceNotAllowedByIdentity"
+
+	// conditionCredential is false while ASO works from a copy of a Secret that is no longer there.
+	conditionCredential = "CredentialCurrent"
 
 	// credentialFinalizer keeps ASO's Secret through a namespace's deletion: ASO cannot delete anything without it.
 	credentialFinalizer = prefix + "credential"
@@ -68,7 +73,7 @@ func (e *env) credential(ctx context.Context, azureCluster *infrav1.AzureCluster
 			return credential, err
 		}
 		if secret == nil {
-			return credential, problem(reasonIdentityInvalid, "AzureClusterIdentity %s: spec.clientSecret: Secret %s does not exist; create it", identity.Name, key)
+			return credential, problem(reasonSecretMissing, "AzureClusterIdentity %s: spec.clientSecret: Secret %s does not exist; create it", identity.Name, key)
 		}
 		credential.Secret = secret.Data
 	} else if identity.Spec.Type == infrav1.ServicePrincipalCertificate && identity.Spec.CertPath != "" {
@@ -105,7 +110,14 @@ func (s *clusterScope) ensureCredential(ctx context.Context) error {
 		return err
 	}
 	credential, err := s.credential(ctx, s.azureCluster)
-	if err != nil {
+	if missing, ok := errors.AsType[asoservice.Problem](err); ok && missing.Code == reasonSecretMissing {
+		// clusterctl move brings ASO's Secret along, but not the identity's.
+		if copied, _ := get[corev1.Secret](ctx, s.env, s.azureCluster.Namespace, asoSecretName(s.clusterName)); copied != nil {
+			s.note(conditionCredential, missing.Code, []string{missing.Message + "; until then ASO keeps the credential that it has"})
+			return nil
+		}
+	}
+	if s.note(conditionCredential, "", nil); err != nil {
 		return err
 	}
 	data, err := s.specs.ASOSecretData(credential)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/conditions"
 
@@ -46,6 +47,9 @@ func TestMoveKeepsEveryResource(t *testing.T) {
 	source := f.sharedStack
 	target := ownStack(t, "move-target", stack.Options{Cloud: f.Cloud, ASONamespace: "another-aso", NoASOMoveLabel: true})
 	f.seedGroup("moved")
+	// A bootstrap provider's Secret would have an owner to move with.
+	boot := &corev1.Secret{ObjectMeta: f.meta("boot")}
+	f.edit(boot, func() { boot.Labels = map[string]string{"clusterctl.cluster.x-k8s.io/move": ""} })
 	c := f.newCluster("moved", func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).withNodes()
 	controlPlane, worker := c.withMachines()
 	pools := c.withPools()
@@ -73,6 +77,7 @@ func TestMoveKeepsEveryResource(t *testing.T) {
 	f.sharedStack = target
 	arrived(since, resources, policies)
 
+	f.Expect(f.condition(c.azure, "CredentialCurrent")()).To(HavePrefix("False IdentitySecretNotFound"))
 	c.expectMoveBlockedUntilLabelled(source)
 	arrived(since, resources, policies)
 
