@@ -77,7 +77,8 @@ func TestChaos(t *testing.T) {
 		c.awaitGone(gone.capi)
 	}
 	c.expectNothingLeft()
-	c.Expect(c.leaks()).To(BeEmpty())
+	// An API server that is starting refuses everyone for a moment, so refusals by RBAC prove nothing here.
+	c.Expect(c.loggedSecrets()).To(BeEmpty())
 }
 
 // faults counts the kills, and the requests that an injected fault has visibly hit.

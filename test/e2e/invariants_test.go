@@ -42,14 +42,19 @@ func (f *fixture) violations() []string {
 }
 
 // leaks checks a whole stack: no log holds a secret, and RBAC refused the manager nothing.
-func (s *sharedStack) leaks() (faults []string) {
+func (s *sharedStack) leaks() []string {
+	faults := s.loggedSecrets()
+	log, _ := os.ReadFile(s.Manager.LogPath) // loggedSecrets reports an unreadable log.
+	if _, rest, found := strings.Cut(string(log), `" cannot `); found {
+		faults = append(faults, "RBAC: the manager cannot "+strings.SplitN(rest, "\n", 2)[0])
+	}
+	return faults
+}
+
+func (s *sharedStack) loggedSecrets() (faults []string) {
 	for _, path := range []string{s.Manager.LogPath, s.ASO.LogPath} {
-		log, err := os.ReadFile(path)
-		if err != nil || holdsSecret(string(log)) {
+		if log, err := os.ReadFile(path); err != nil || holdsSecret(string(log)) {
 			faults = append(faults, fmt.Sprintf("%s is unreadable or holds a secret: %v", path, err))
-		}
-		if _, rest, found := strings.Cut(string(log), `" cannot `); found && path == s.Manager.LogPath {
-			faults = append(faults, "RBAC: the manager cannot "+strings.SplitN(rest, "\n", 2)[0])
 		}
 	}
 	return faults
