@@ -1,6 +1,7 @@
 package asoservice
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,6 +48,8 @@ func (p Problem) Error() string { return p.Message }
 type Result struct {
 	// Waiting lists what is in progress. A watch ends the wait.
 	Waiting []string
+	// WaitReason, if set, is the condition's reason for that wait, in place of ReasonProgressing.
+	WaitReason string
 	// Stalled lists what was refused.
 	Stalled []Problem
 	// Err holds our own failed calls, to be retried with backoff.
@@ -71,6 +74,7 @@ func (r Result) Done() bool { return len(r.Waiting) == 0 && len(r.Stalled) == 0 
 // And joins two results. It keeps every message, and the sooner retry.
 func (r Result) And(other Result) Result {
 	r.Waiting = slices.Concat(r.Waiting, other.Waiting)
+	r.WaitReason = cmp.Or(r.WaitReason, other.WaitReason)
 	r.Stalled = slices.Concat(r.Stalled, other.Stalled)
 	r.Err = errors.Join(r.Err, other.Err)
 	return r.After(other.RetryAfter)
@@ -93,7 +97,7 @@ func (r Result) Condition(conditionType string) metav1.Condition {
 	case r.Err != nil:
 		condition.Reason = ReasonError
 	case len(r.Waiting) > 0:
-		condition.Reason = ReasonProgressing
+		condition.Reason = cmp.Or(r.WaitReason, ReasonProgressing)
 	default:
 		condition.Status, condition.Reason = metav1.ConditionTrue, ReasonReady
 	}

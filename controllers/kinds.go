@@ -5,7 +5,6 @@ import (
 
 	computeset "github.com/Azure/azure-service-operator/v2/api/compute/v20241101"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
@@ -23,6 +22,3 @@ func NewScheme() *runtime.Scheme { return kinds.NewScheme() }
 func asoObjects() []asoservice.Object {
 	return slices.Concat(clusterPlan.Kinds(), vmPlan.Kinds(), poolPlan.Kinds(), []asoservice.Object{&computeset.AvailabilitySet{}})
 }
-
-// ASOKinds returns the ASO kinds that the controllers use, each in the one version that they use.
-func ASOKinds() []schema.GroupVersionKind { return kinds.ASO() }

@@ -16,6 +16,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
 var (
@@ -78,7 +79,7 @@ func (c census) Collect(out chan<- prometheus.Metric) {
 	}
 
 	resources := map[[3]string]float64{}
-	for _, kind := range c.asoKinds {
+	for _, kind := range kinds.ASO() {
 		if list, err := c.client.Scheme().New(kind.GroupVersion().WithKind(kind.Kind + "List")); err == nil {
 			each(list.(client.ObjectList), func(item runtime.Object) {
 				obj := item.(asoservice.Object)

@@ -14,6 +14,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
 const (
@@ -63,7 +64,7 @@ func (e *env) unmovableCRDs(ctx context.Context) ([]string, error) {
 		return nil, nil
 	}
 	unlabelled := sets.New[string]()
-	for _, gvk := range e.asoKinds {
+	for _, gvk := range kinds.ASO() {
 		mapping, err := e.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
 		if err != nil {
 			return nil, err

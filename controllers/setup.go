@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/tools/events"
@@ -99,7 +98,6 @@ type env struct {
 	catalog  catalogCache
 	move     moveCheck
 	locks    keymutex.KeyMutex
-	asoKinds []schema.GroupVersionKind
 	// sshKeyLocks may be taken while one of locks is held.
 	sshKeyLocks keymutex.KeyMutex
 }
@@ -119,7 +117,6 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		aso:      asoservice.NewClient(mgr, fieldOwner),
 		events:   mgr.GetEventRecorder(fieldOwner),
 		locks:    keymutex.NewHashed(256),
-		asoKinds: ASOKinds(),
 
 		sshKeyLocks: keymutex.NewHashed(256),
 	}

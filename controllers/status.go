@@ -31,12 +31,9 @@ const (
 	maxEventNote = 1000
 )
 
-// waitingFor is a wait with a reason of its own, which reportReady takes from the front of the message.
 func waitingFor(reason, message string) asoservice.Result {
-	return asoservice.Waiting("%s%s%s", reason, reasonSeparator, message)
+	return asoservice.Result{Waiting: []string{message}, WaitReason: reason}
 }
-
-const reasonSeparator = "\x00"
 
 // invalid reports a spec that cannot be built.
 func invalid(err error) error {
@@ -59,11 +56,7 @@ func (s *session) report(report asoservice.Report) asoservice.Result {
 }
 
 func (s *session) reportReady(result asoservice.Result) {
-	ready := result.Condition(clusterv1.ReadyCondition)
-	if reason, message, found := strings.Cut(ready.Message, reasonSeparator); found {
-		ready.Reason, ready.Message = reason, message
-	}
-	s.setReady(ready, result)
+	s.setReady(result.Condition(clusterv1.ReadyCondition), result)
 }
 
 func (s *session) reportDeleting(stage string, result asoservice.Result) {

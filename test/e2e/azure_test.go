@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
 // seed puts a resource that is not ours into Azure. The test fails if ASO ever writes or deletes it.
@@ -100,7 +100,7 @@ func (f *fixture) leftovers() []string {
 // asoObjects returns all the ASO objects in the namespace.
 func (f *fixture) asoObjects() (objects []unstructured.Unstructured) {
 	f.t.Helper()
-	for _, gvk := range controllers.ASOKinds() {
+	for _, gvk := range kinds.ASO() {
 		list := &unstructured.UnstructuredList{}
 		list.SetGroupVersionKind(gvk)
 		f.Eventually(func() error { return f.Client.List(f.ctx, list, client.InNamespace(f.namespace)) }).Should(Succeed())

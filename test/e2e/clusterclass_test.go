@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
 func TestAClusterClassComesUpRollsAndThenRests(t *testing.T) {
@@ -64,7 +64,7 @@ func TestAClusterClassComesUpRollsAndThenRests(t *testing.T) {
 // topologyVersions returns the resource versions of our objects and ASO's, and the generations of those that use them.
 func (f *fixture) topologyVersions() map[string]string {
 	versions := map[string]string{}
-	for _, gvk := range append(controllers.ASOKinds(),
+	for _, gvk := range append(kinds.ASO(),
 		infrav1.GroupVersion.WithKind("AzureCluster"), infrav1.GroupVersion.WithKind("AzureMachineTemplate"), infrav1.GroupVersion.WithKind("AzureMachine"),
 		clusterv1.GroupVersion.WithKind("MachineDeployment"),
 		schema.GroupVersionKind{Group: "controlplane." + clusterv1.GroupVersion.Group, Version: "v1beta2", Kind: "KubeadmControlPlane"},

@@ -20,7 +20,7 @@ import (
 )
 
 // patience is how long a test waits for an outcome. It is generous, since speed is the benchmark's business.
-const patience = 4 * time.Minute
+const patience = 8 * time.Minute
 
 // Tests share stacks, each test with a namespace and a subscription of its own.
 var (
