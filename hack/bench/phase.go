@@ -100,7 +100,7 @@ func (r *rig) measurePhase(ctx context.Context, runName string, s step, measured
 
 	measured.Processes, usageErr = r.usages()
 	for name, after := range measured.Processes {
-		after.CPUSeconds -= usageBefore[name].CPUSeconds
+		after.CPUSeconds = max(0, after.CPUSeconds-usageBefore[name].CPUSeconds) // What is left for others may round below zero.
 		measured.Processes[name] = after
 	}
 	work, workErr := measure.ReadWork(ctx, r.Manager.MetricsURL)
