@@ -13,6 +13,12 @@ linters:
     - staticcheck
     - unparam
     - unused
+  exclusions:
+    rules:
+      # Gomega's matchers are made to be read without a qualifier.
+      - path: _test\.go
+        linters: [revive]
+        source: '\. "github.com/onsi/gomega"'
 
 formatters:
   enable:

@@ -52,7 +52,7 @@ func (r *run[T, S]) remove(ctx context.Context, it *item, mayStart bool) Result 
 		// A creation that failed may have left something, so the probe has to answer.
 		return r.awaitAnswer(ctx, it, "reading from Azure")
 	}
-	if abandon || !(it.ours() || (it.exists() && r.owns(it))) {
+	if ours := it.ours() || (it.exists() && r.owns(it)); abandon || !ours {
 		return r.leave(ctx, it, false)
 	}
 

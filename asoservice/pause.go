@@ -19,7 +19,7 @@ func (r *run[T, S]) pause(ctx context.Context) Result {
 			continue
 		}
 		// ASO drops its record of an operation at its first read under skip, unless that read fails.
-		if it.polling() && !(it.answered() && it.absent()) {
+		if it.polling() && (!it.answered() || !it.absent()) {
 			total = total.And(Waiting("%s: an operation is in flight", describe(it.object)))
 		}
 		paused = append(paused, it.object.(T))

@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -126,6 +127,10 @@ func (s *clusterScope) ensureCredential(ctx context.Context) error {
 	}
 	if _, err := s.ensureSecret(ctx, s.azureCluster, asoSecretName(s.clusterName), func(secret *corev1.Secret) error {
 		secret.Data = data
+		if s.WatchFilter != "" {
+			// It says which manager releases the Secret once the AzureCluster has gone.
+			secret.Labels[clusterv1.WatchLabel] = s.WatchFilter
+		}
 		if !deleting(secret) {
 			controllerutil.AddFinalizer(secret, credentialFinalizer)
 		}
@@ -169,6 +174,9 @@ func (e *env) releaseCredential(ctx context.Context, azureCluster client.ObjectK
 	}
 	for i := range secrets.Items {
 		secret := &secrets.Items[i]
+		if !e.serves(secret) {
+			return true, nil
+		}
 		if users, err := e.countMembers(ctx, secret.Namespace, clusterNameOf(secret)); err != nil || users > 0 {
 			return false, err
 		}

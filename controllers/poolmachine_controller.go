@@ -73,7 +73,7 @@ func (e *poolEnv) reconcileMember(ctx context.Context, poolMachine *infrav1.Azur
 	}
 	// The pool has yet to take up one that CAPZ made, and needs CAPZ's status for that.
 	waiting := (s.machinePool == nil || poolMachine.Annotations[modelAnnotation] == "") && !deleting(poolMachine) && s.pausedBy() == ""
-	if waiting || !(e.serves(poolMachine) || s.pool != nil && e.serves(s.pool)) {
+	if served := e.serves(poolMachine) || (s.pool != nil && e.serves(s.pool)); waiting || !served {
 		return ctrl.Result{}, nil
 	}
 	return s.run(ctx, memberFinalizer, s)

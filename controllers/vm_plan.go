@@ -32,7 +32,7 @@ var vmPlan = func() *asoservice.Plan[*vmScope] {
 		return asoservice.Result{}
 	}
 	rules := sealed(ofVM("nat-rules", "InboundNATRulesReady", (*machine).NATRules), specs.SealNATRule)
-	rules.Owns = func(s *vmScope, _ *network.LoadBalancersInboundNatRule) bool { return true }
+	rules.Owns = func(*vmScope, *network.LoadBalancersInboundNatRule) bool { return true }
 	nics := sealed(ofVM("nics", "NetworkInterfacesReady", (*machine).NetworkInterfaces), specs.SealNetworkInterface)
 	nics.Irreplaceable = true
 	nics.PostReconcile = func(_ context.Context, s *vmScope, ready []*network.NetworkInterface) asoservice.Result {

@@ -48,12 +48,12 @@ func main() {
 	p := &page{}
 	p.WriteString(preface + "\n")
 	for _, definition := range crds {
-		fmt.Fprintf(p, "- [%s](#%s)\n", definition.Spec.Names.Kind, strings.ToLower(definition.Spec.Names.Kind))
+		fmt.Fprintf(&p.Builder, "- [%s](#%s)\n", definition.Spec.Names.Kind, strings.ToLower(definition.Spec.Names.Kind))
 	}
 	for _, definition := range crds {
 		root := *definition.Spec.Versions[0].Schema.OpenAPIV3Schema
 		p.kind = definition.Spec.Names.Kind
-		fmt.Fprintf(p, "\n## %s\n\n%s\n\n| Field | Type | Description |\n|---|---|---|\n", p.kind, cell(root.Description))
+		fmt.Fprintf(&p.Builder, "\n## %s\n\n%s\n\n| Field | Type | Description |\n|---|---|---|\n", p.kind, cell(root.Description))
 		for _, name := range []string{"apiVersion", "kind", "metadata"} {
 			delete(root.Properties, name)
 		}
@@ -79,7 +79,7 @@ func (p *page) fields(prefix string, parent schema) {
 		if earlier >= 0 {
 			text += " Has the fields of " + p.described[earlier].where + "."
 		}
-		fmt.Fprintf(p, "| `%s` | %s | %s |\n", path, kind, strings.TrimSpace(text))
+		fmt.Fprintf(&p.Builder, "| `%s` | %s | %s |\n", path, kind, strings.TrimSpace(text))
 		// Conditions and object references are Kubernetes' own, and documented there.
 		if earlier < 0 && len(element.Properties) > 0 && name != "conditions" && name != "identityRef" {
 			p.described = append(p.described, described{fmt.Sprintf("%s's `%s`", p.kind, path+suffix), element.Properties})

@@ -87,7 +87,7 @@ func TestBadInputGetsItsLineAndCause(t *testing.T) {
 }
 
 func TestFieldsKeepTheirLines(t *testing.T) {
-	documents, err := read(plain + "---\napiVersion: v1\nkind: B\nlist:\n- name: a\n- nmae: b\n  script: ${HOME}\n  id: ${ID}\n")
+	documents, err := read(plain + "---\napiVersion: v1\nkind: B\nlist:\n- name: a\n- nme: b\n  script: ${HOME}\n  id: ${ID}\n")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,8 +101,8 @@ func TestFieldsKeepTheirLines(t *testing.T) {
 		} `json:"list"`
 	}
 	for want, err := range map[string]error{
-		"<stdin>:11: list[1].nmae: unknown field": documents[1].Decode(&typed),
-		"<stdin>:13: list[1].id: ${ID} is not":    documents[1].CheckFilled("script"),
+		"<stdin>:11: list[1].nme: unknown field": documents[1].Decode(&typed),
+		"<stdin>:13: list[1].id: ${ID} is not":   documents[1].CheckFilled("script"),
 	} {
 		if err == nil || !strings.HasPrefix(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("got %v, want only %q", err, want)

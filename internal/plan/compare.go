@@ -55,7 +55,7 @@ func allResources(owners []*render.Owner, borrowed sets.Set[loan]) map[string]pl
 			id := strings.ToLower(resource.ID)
 			resource.Borrowed = resource.Borrowed || borrowed.Has(loan{owner.Namespace, owner.Cluster, id})
 			if strings.Contains(id, render.Later) {
-				id += owner.Key.String()
+				id += owner.String()
 			}
 			if !resource.Borrowed || all[id].owner == nil {
 				all[id] = placed{resource, owner}
@@ -67,7 +67,7 @@ func allResources(owners []*render.Owner, borrowed sets.Set[loan]) map[string]pl
 
 func (p *Plan) add(action Action, r placed, count int, details ...string) {
 	if count > 0 {
-		p.Changes = append(p.Changes, Change{Action: action, Kind: r.Kind.Kind, Name: r.Name(), ID: r.ID, Count: count, Owner: r.owner.Key.String(), Details: details})
+		p.Changes = append(p.Changes, Change{Action: action, Kind: r.Kind.Kind, Name: r.Name(), ID: r.ID, Count: count, Owner: r.owner.String(), Details: details})
 	}
 }
 
@@ -151,7 +151,7 @@ func (p *Plan) compareGroups(old, next *render.Owner) {
 		action, causes = Skip, append(causes, "the strategy replaces no machine, so only new ones get this")
 	}
 	if staying > 0 {
-		p.Changes = append(p.Changes, Change{Action: action, Kind: next.Kind, Name: next.Name, Count: staying, Owner: next.Key.String(), Details: causes})
+		p.Changes = append(p.Changes, Change{Action: action, Kind: next.Kind, Name: next.Name, Count: staying, Owner: next.String(), Details: causes})
 	}
 }
 
@@ -169,7 +169,7 @@ func (p *Plan) scale(action Action, owner *render.Owner, count int) {
 		p.add(action, placed{resource, owner}, count)
 	}
 	if len(owner.Each) == 0 && count > 0 {
-		p.Changes = append(p.Changes, Change{Action: action, Kind: "ScaleSetInstance", Name: owner.Name + "/" + render.Later, Count: count, Owner: owner.Key.String()})
+		p.Changes = append(p.Changes, Change{Action: action, Kind: "ScaleSetInstance", Name: owner.Name + "/" + render.Later, Count: count, Owner: owner.String()})
 	}
 }
 

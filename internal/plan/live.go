@@ -69,7 +69,7 @@ func (l Live) Plan(ctx context.Context, files *render.Set, options render.Option
 	}
 	p := between(before, files, borrowed, options)
 	p.Notes = slices.DeleteFunc(p.Notes, func(note string) bool {
-		return !p.Changed() && slices.ContainsFunc(kept, func(o *render.Object) bool { return strings.Contains(note, o.Key.String()+":") })
+		return !p.Changed() && slices.ContainsFunc(kept, func(o *render.Object) bool { return strings.Contains(note, o.String()+":") })
 	})
 	return p, nil
 }

@@ -137,7 +137,7 @@ func (p *Plan) noteTopology(o, stored *render.Object) {
 	}
 	if stored == nil || !equality.Semantic.DeepEqual(cluster.Spec.Topology, stored.Typed.(*clusterv1.Cluster).Spec.Topology) {
 		p.Changes = append(p.Changes, Change{
-			Action: Unknown, Kind: o.Kind, Name: o.Name, Count: 1, Owner: o.Key.String(),
+			Action: Unknown, Kind: o.Kind, Name: o.Name, Count: 1, Owner: o.String(),
 			Details: []string{"spec.topology differs, and only Cluster API can work out a ClusterClass"},
 		})
 	}
@@ -147,7 +147,7 @@ func (p *Plan) noteTopology(o, stored *render.Object) {
 func (p *Plan) noteRemovedTopology(stored *render.Object) {
 	if cluster, ok := stored.Typed.(*clusterv1.Cluster); ok && cluster.Spec.Topology.IsDefined() && !cluster.Spec.InfrastructureRef.IsDefined() {
 		p.Changes = append(p.Changes, Change{
-			Action: Delete, Kind: stored.Kind, Name: stored.Name, Count: 1, Owner: stored.Key.String(),
+			Action: Delete, Kind: stored.Kind, Name: stored.Name, Count: 1, Owner: stored.String(),
 			Details: []string{"with all that its ClusterClass has made"},
 		})
 	}

@@ -82,7 +82,7 @@ func (s *Set) Render(options Options) Result {
 }
 
 func (r *renderer) note(o *Object, format string, args ...any) {
-	r.Notes = append(r.Notes, o.Key.String()+": "+fmt.Sprintf(format, args...))
+	r.Notes = append(r.Notes, o.String()+": "+fmt.Sprintf(format, args...))
 }
 
 // accept records what package specs said of an object, and reports whether its owner can be worked out.

@@ -146,6 +146,7 @@ func TestAClusterInAnotherCloudTalksOnlyToThatCloud(t *testing.T) {
 }
 
 func TestLongAndDottedClusterNamesGetLegalNamesOrARefusal(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{strings.Repeat("long-name0", 6), "eu.prod"} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, calm)

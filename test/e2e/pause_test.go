@@ -37,7 +37,7 @@ func (f *fixture) awaitPaused(objects ...conditioned) {
 
 func (c *cluster) pauseAndResume(pause pauser, members ...conditioned) {
 	c.t.Helper()
-	all, before := append(members, c.azure), c.policies()
+	all, before := append([]conditioned{c.azure}, members...), c.policies()
 	c.edit(c.capi, func() { pause(c.capi, true) })
 	c.awaitPaused(all...)
 	c.Expect(c.policies()).To(HaveEach("skip"))
@@ -49,6 +49,7 @@ func (c *cluster) pauseAndResume(pause pauser, members ...conditioned) {
 }
 
 func TestPauseReachesEveryObjectAndResumeRestoresIt(t *testing.T) {
+	t.Parallel()
 	for name, pause := range map[string]pauser{"spec": pauseBySpec, "annotation": pauseByAnnotation} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, calm)
@@ -91,7 +92,7 @@ func (c *cluster) interrupt(id string, start func(), members ...conditioned) {
 	start()
 	c.Eventually(func() bool { return c.Cloud.Busy(id) }).Should(BeTrue())
 	c.edit(c.capi, func() { pauseByAnnotation(c.capi, true) })
-	all := append(members, c.azure)
+	all := append([]conditioned{c.azure}, members...)
 	for _, obj := range all {
 		c.Eventually(c.condition(obj, clusterv1.PausedCondition)).Should(HavePrefix("True"))
 	}
