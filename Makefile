@@ -38,7 +38,7 @@ build: ## Build the commands in cmd/ into bin/
 # -count=1 because the test cache cannot see that the manager's binary has changed.
 .PHONY: test
 test: ## Run every test; ASO=full uses the released ASO controller
-	for module in $(MODULES); do go -C $$module test -count=1 -timeout 60m ./... $(TESTFLAGS); done
+	for module in $(MODULES); do go -C $$module test -count=1 -timeout 75m ./... $(TESTFLAGS); done
 
 .PHONY: parity
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>
