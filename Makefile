@@ -15,6 +15,13 @@ IMAGE ?= ghcr.io/clusterapiprovideraso/cluster-api-provider-aso
 # Arguments for the benchmark, such as BENCHFLAGS='--clusters=5 --runs=1'. --help lists them.
 BENCHFLAGS ?=
 
+# Compiling Kubernetes and ASO is most of a first run. Less garbage collection and no debug data make it a third shorter.
+# The released ASO controller needs 11 GB to compile as it is.
+ifneq ($(ASO),full)
+export GOGC ?= 400
+endif
+export GOFLAGS := $(sort $(shell go env GOFLAGS) -gcflags=all=-dwarf=false)
+
 .PHONY: help
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -59,7 +66,7 @@ vet: ## Run go vet
 
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint
-	for module in $(MODULES); do (cd $$module && "$(CURDIR)/$(GOLANGCI_LINT)" run --config "$(CURDIR)/.golangci.yml" ./...); done
+	for module in $(MODULES); do (cd $$module && GOGC=100 "$(CURDIR)/$(GOLANGCI_LINT)" run --config "$(CURDIR)/.golangci.yml" ./...); done
 
 .PHONY: generate
 generate: $(CONTROLLER_GEN) ## Regenerate deep-copy code, CRDs, webhook manifests, RBAC and the API reference
