@@ -102,6 +102,11 @@ func (s *Stack) installCAPI(ctx context.Context, p capiProvider, path, moduleDir
 	c.Args = append(c.Args, "--diagnostics-address="+c.metrics.Addr(), "--insecure-diagnostics", "--feature-gates="+p.gates,
 		"--kube-api-qps=1000", "--kube-api-burst=1000",
 		"--skip-crd-migration-phases=StorageVersionMigration,CleanupManagedFields") // Nothing old is stored.
+	if p.tool == capiCore {
+		// The default of 100 starves a small API server's watches. Each stale read then costs five refused patches,
+		// which starve them further.
+		c.Args = append(c.Args, "--machine-concurrency=5", "--cluster-concurrency=5")
+	}
 	c.Checks = append(c.Checks, s.speaksTLS(c.webhooks))
 
 	m, err := readKubebuilder(filepath.Join(moduleDir, p.dir, "config"))
