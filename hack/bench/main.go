@@ -56,7 +56,7 @@ func parseFlags(args []string) (settings, error) {
 	fs.BoolVar(&s.Failing, "failing", false, "Add a cluster whose Azure calls all fail, and one whose calls are all throttled.")
 	fs.BoolVar(&s.baseline, "baseline", true, "Measure the baseline too.")
 	fs.BoolVar(&s.delete, "delete", true, "Measure deletion. Without it there is one run, and no baseline.")
-	fs.BoolVar(&s.profile, "profile", false, "Save the manager's CPU and heap profiles. This adds to its CPU and memory.")
+	fs.BoolVar(&s.profile, "profile", false, "Save CPU and heap profiles of the manager and the API server. This adds to their CPU and memory.")
 	fs.DurationVar(&s.timeout, "timeout", 15*time.Minute, "Time limit of each phase. What was measured until then is still reported.")
 	fs.StringVar(&s.out, "out", filepath.Join(".stack", "bench"), "Folder for results.json, profiles and logs.")
 	fs.StringArrayVar(&s.asoEnv, "aso-env", nil, "A KEY=value setting for ASO. May be repeated.")

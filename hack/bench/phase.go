@@ -53,6 +53,9 @@ type phase struct {
 	Requests   map[string]int `json:"apiRequests"`
 	Reconciles map[string]int `json:"reconciles"`
 
+	// AllWrites counts everyone's writes to the API server, by resource.
+	AllWrites map[string]int `json:"allAPIWrites"`
+
 	// Processes holds the CPU used in the phase, and the memory at its end.
 	Processes map[string]usage `json:"processes"`
 }
@@ -75,8 +78,9 @@ func (r *rig) measurePhases(ctx context.Context, current *run, steps []step) err
 func (r *rig) measurePhase(ctx context.Context, runName string, s step, measured *phase) error {
 	_, auditErr := r.audit.Next()
 	workBefore, workErr := measure.ReadWork(ctx, r.Manager.MetricsURL)
+	writesBefore, writesErr := measure.ReadWrites(ctx, r.admin, r.Config.Host)
 	usageBefore, usageErr := r.usages()
-	if err := errors.Join(auditErr, workErr, usageErr); err != nil {
+	if err := errors.Join(auditErr, workErr, writesErr, usageErr); err != nil {
 		return err
 	}
 	endProfile := r.startProfile(ctx, runName+"-"+s.name)
@@ -104,19 +108,30 @@ func (r *rig) measurePhase(ctx context.Context, runName string, s step, measured
 		measured.Processes[name] = after
 	}
 	work, workErr := measure.ReadWork(ctx, r.Manager.MetricsURL)
-	measured.Reconciles = work.Reconciles
-	for name := range measured.Reconciles {
-		measured.Reconciles[name] -= workBefore.Reconciles[name]
-	}
-	r.countAzureCalls(start, runName, measured)
-	return errors.Join(stepErr, usageErr, workErr, r.countAPIRequests(measured), endProfile())
+	writes, writesErr := measure.ReadWrites(ctx, r.admin, r.Config.Host)
+	measured.Reconciles, measured.AllWrites = growth(workBefore.Reconciles, work.Reconciles), growth(writesBefore, writes)
+	return errors.Join(stepErr, usageErr, workErr, writesErr, r.countAzureCalls(start, runName, measured), r.countAPIRequests(measured), endProfile())
 }
 
-func (r *rig) countAzureCalls(since time.Time, runName string, measured *phase) {
+// growth returns what each count has grown by, if it has.
+func growth(before, after map[string]int) map[string]int {
+	grown := map[string]int{}
+	for name, count := range after {
+		if count > before[name] {
+			grown[name] = count - before[name]
+		}
+	}
+	return grown
+}
+
+// countAzureCalls also saves them as a timeline.
+func (r *rig) countAzureCalls(since time.Time, runName string, measured *phase) error {
+	var timeline []byte
 	for _, request := range r.Cloud.Requests("") {
 		if request.Time.Before(since) || !strings.Contains(request.ID, "/"+runName+"-") {
 			continue
 		}
+		timeline = fmt.Appendf(timeline, "%7.2f %-6s %d poll=%t %s\n", request.Time.Sub(since).Seconds(), request.Method, request.Status, request.Poll, request.ID)
 		measured.AzureCalls++
 		if request.IsWrite() {
 			measured.AzureWrites++
@@ -125,6 +140,11 @@ func (r *rig) countAzureCalls(since time.Time, runName string, measured *phase) 
 			measured.AzureRefusals++
 		}
 	}
+	return os.WriteFile(r.outFile(runName+"-"+measured.Name+"-azure.log"), timeline, 0o644)
+}
+
+func (r *rig) outFile(name string) string {
+	return filepath.Join(r.out, fmt.Sprint(r.Clusters, "-", name))
 }
 
 func (r *rig) countAPIRequests(measured *phase) error {
@@ -141,32 +161,4 @@ func (r *rig) countAPIRequests(measured *phase) error {
 		}
 	}
 	return err
-}
-
-// startProfile saves CPU profiles back to back until end is called, and then a heap profile.
-// The profiler wants a duration in advance, and `go tool pprof` adds up the files that it is given.
-func (r *rig) startProfile(ctx context.Context, name string) (end func() error) {
-	if !r.profile {
-		return func() error { return nil }
-	}
-	save := func(page, file string) error {
-		data, err := measure.Fetch(ctx, "http://"+r.profiler.Addr()+"/debug/pprof/"+page)
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(r.out, fmt.Sprintf("%d-%s-%s.pprof", r.Clusters, name, file)), data, 0o644)
-	}
-	running, stop := context.WithCancel(ctx)
-	result := make(chan error, 1)
-	go func() {
-		var err error
-		for part := 0; err == nil && running.Err() == nil; part++ {
-			err = save("profile?seconds=5", fmt.Sprint("cpu", part))
-		}
-		result <- err
-	}()
-	return func() error {
-		stop()
-		return errors.Join(<-result, save("heap?gc=1", "heap"))
-	}
 }

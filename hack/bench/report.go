@@ -40,9 +40,19 @@ func seconds(p *phase) float64    { return p.Seconds }
 func azureCalls(p *phase) float64 { return float64(p.AzureCalls) }
 func refusals(p *phase) float64   { return float64(p.AzureRefusals) }
 
-func reconciles(p *phase) (total float64) {
-	for _, count := range p.Reconciles {
+func reconciles(p *phase) float64 { return totalOf(p.Reconciles) }
+func allWrites(p *phase) float64  { return totalOf(p.AllWrites) }
+
+func totalOf(counts map[string]int) (total float64) {
+	for _, count := range counts {
 		total += float64(count)
+	}
+	return total
+}
+
+func allCPU(p *phase) (total float64) {
+	for _, used := range p.Processes {
+		total += used.CPUSeconds
 	}
 	return total
 }
@@ -87,6 +97,8 @@ func (r result) table() string {
 	row("Baseline's refused", 0, r.Baseline, refusals)
 	row("Manager's API reads", 0, r.Provider, func(p *phase) float64 { return float64(p.Reads) })
 	row("Manager's API writes", 0, r.Provider, func(p *phase) float64 { return float64(p.Writes) })
+	row("Everyone's API writes", 0, r.Provider, allWrites)
+	row("Baseline's API writes", 0, r.Baseline, allWrites)
 	row("Manager's reconciles", 0, r.Provider, reconciles)
 	row("Manager's peak so far (MiB)", 0, r.Provider, peakOf(processManager))
 	row("ASO's peak so far (MiB)", 0, r.Provider, peakOf(processASO))
@@ -96,6 +108,8 @@ func (r result) table() string {
 	for _, process := range slices.Sorted(maps.Keys(r.Provider[0].Phases[0].Processes)) {
 		row("CPU of "+process+" (s)", 1, r.Provider, cpuOf(process))
 	}
+	row("CPU in all (s)", 1, r.Provider, allCPU)
+	row("Baseline's CPU in all (s)", 1, r.Baseline, allCPU)
 	_ = w.Flush()
 
 	for _, each := range slices.Concat(r.Provider, r.Baseline) {

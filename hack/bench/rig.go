@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -31,6 +32,8 @@ const submitters = 16
 type rig struct {
 	settings
 	*stack.Stack
+	// admin has every right on the API server.
+	admin    *http.Client
 	audit    measure.AuditLog
 	ports    process.Ports
 	profiler process.Port
@@ -73,8 +76,12 @@ func (r *rig) start(ctx context.Context) (err error) {
 	if r.Noise > 0 {
 		options.ASOEnv = append(options.ASOEnv, "AZURE_TARGET_NAMESPACES="+benchNamespace+","+troubledNamespace)
 	}
-	if r.Stack, err = stack.Start(ctx, options); err == nil {
-		r.audit.Path = r.AuditLogPath
+	if r.Stack, err = stack.Start(ctx, options); err != nil {
+		return err
+	}
+	r.audit.Path = r.AuditLogPath
+	if r.admin, err = rest.HTTPClientFor(r.Config); err != nil {
+		r.Stop()
 	}
 	return err
 }

@@ -91,7 +91,7 @@ var workMetric = regexp.MustCompile(`^(controller_runtime_reconcile_total|contro
 
 // ReadWork reads controller-runtime's metrics.
 func ReadWork(ctx context.Context, metricsURL string) (Work, error) {
-	page, err := Fetch(ctx, metricsURL)
+	page, err := Fetch(ctx, http.DefaultClient, metricsURL)
 	if err != nil {
 		return Work{}, err
 	}
@@ -115,14 +115,14 @@ func ReadWork(ctx context.Context, metricsURL string) (Work, error) {
 }
 
 // Fetch returns the body of a page.
-func Fetch(ctx context.Context, url string) ([]byte, error) {
+func Fetch(ctx context.Context, client *http.Client, url string) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err
 	}
 	// Compressing would cost the measured process a megabyte for each page.
 	request.Header.Set("Accept-Encoding", "identity")
-	response, err := http.DefaultClient.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
 	}
@@ -131,4 +131,18 @@ func Fetch(ctx context.Context, url string) ([]byte, error) {
 		return nil, fmt.Errorf("GET %s: %s", url, response.Status)
 	}
 	return io.ReadAll(response.Body)
+}
+
+var writeMetric = regexp.MustCompile(`(?m)^apiserver_request_total\{.*,resource="([^"]+)".*,subresource="([^"]*)",verb="(?:APPLY|DELETE|PATCH|POST|PUT)".*\} (\S+)$`)
+
+// ReadWrites counts by resource the writes that an API server has been sent by anyone.
+func ReadWrites(ctx context.Context, admin *http.Client, host string) (map[string]int, error) {
+	page, err := Fetch(ctx, admin, host+"/metrics")
+	writes := map[string]int{}
+	for _, match := range writeMetric.FindAllStringSubmatch(string(page), -1) {
+		value, parseErr := strconv.ParseFloat(match[3], 64)
+		writes[path.Join(match[1], match[2])] += int(value)
+		err = errors.Join(err, parseErr)
+	}
+	return writes, err
 }
