@@ -2,6 +2,8 @@ package asoservice
 
 import (
 	"context"
+	"strings"
+	"time"
 
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -92,6 +94,9 @@ func (r *run[T, S]) leave(ctx context.Context, it *item, withResource bool) Resu
 	if err == nil {
 		err = r.deleteObject(ctx, it)
 	}
+	if err == nil && len(it.object.GetFinalizers()) == 0 {
+		return Result{}
+	}
 	return ResultOf(err).And(Waiting("%s: deleting", describe(it.object)))
 }
 
@@ -99,16 +104,37 @@ func (r *run[T, S]) leave(ctx context.Context, it *item, withResource bool) Resu
 func disarm(obj Object, rec *record) {
 	rec.Leaving = false
 	if obj.GetAnnotations()[pollerIDAnnotation] == fusePollerID {
-		genruntime.RemoveAnnotation(obj, pollerIDAnnotation)
-		genruntime.RemoveAnnotation(obj, pollerTokenAnnotation)
+		dropPoller(obj)
 	}
+}
+
+func dropPoller(obj Object) {
+	genruntime.RemoveAnnotation(obj, pollerIDAnnotation)
+	genruntime.RemoveAnnotation(obj, pollerTokenAnnotation)
 }
 
 func (r *run[T, S]) awaitDeletion(ctx context.Context, it *item, abandon bool) Result {
 	if abandon && it.answered() && it.failure() != nil {
 		return r.callOff(ctx, it)
 	}
-	return r.awaitAnswer(ctx, it, "deleting")
+	return r.awaitAnswer(ctx, it, "deleting").And(r.restartDeletion(ctx, it))
+}
+
+// restartDeletion has ASO ask again for a deletion that it follows by a Location URL, as it does a group's.
+// If such an operation ends in a server error, ASO takes that for a failed poll, and polls for ever with no error.
+// A slow deletion looks the same and takes no harm, so each try gets as long as all those before it.
+func (p *pass) restartDeletion(ctx context.Context, it *item) Result {
+	if !strings.Contains(it.annotation(pollerTokenAnnotation), `"type":"loc"`) || !it.answered() || it.failure() != nil || it.deleted {
+		return Result{}
+	}
+	earlier := time.Since(it.object.GetDeletionTimestamp().Time) - it.age()
+	if left := max(time.Minute, earlier) - it.age(); left > 0 {
+		return Result{}.After(left)
+	}
+	return ResultOf(p.patch(ctx, it, func(obj Object, _ *record) {
+		dropPoller(obj)
+		nudge(obj)
+	}))
 }
 
 // awaitReturn handles a wanted resource whose object is terminating. The object is made again once it has gone.

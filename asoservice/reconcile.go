@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
@@ -152,6 +153,8 @@ func (r *run[T, S]) sealUp(ctx context.Context, it *item) Result {
 		r.seal(obj)
 		setPolicy(obj, policySkip)
 		rec.State, rec.Settled, rec.Problem = Sealed, false, nil
+		// Nothing is applied to it again. This ends the tracking of field managers, which doubles the cost of ASO's writes.
+		obj.SetManagedFields([]metav1.ManagedFieldsEntry{{}})
 	}); err != nil {
 		return ResultOf(err)
 	}

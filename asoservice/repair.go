@@ -73,6 +73,10 @@ func (p *pass) awaitOperator(ctx context.Context, it *item) Result {
 	if it.ready().Type != "" || it.record.Reclaimed {
 		return Result{}
 	}
+	if it.object.GetGeneration() == 1 && it.annotation(operatorNamespaceAnnotation) != "" && p.client.operatorFor(it.object.GetNamespace()) == "" {
+		// ASO has just put its name on the object, and would now rest for a second.
+		return ResultOf(p.patch(ctx, it, func(obj Object, _ *record) { nudge(obj) })).After(retryInterval)
+	}
 	if left := retryInterval - time.Since(it.object.GetCreationTimestamp().Time); left > 0 {
 		return Result{}.After(left)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -121,8 +120,12 @@ func (p *pass) patch(ctx context.Context, it *item, change func(Object, *record)
 }
 
 func (p *pass) deleteObject(ctx context.Context, it *item) error {
-	// ASO writes to the object too, so its version cannot be a precondition.
-	err := p.client.cached.Delete(ctx, it.object, client.Preconditions(*metav1.NewUIDPreconditions(string(it.object.GetUID()))))
+	// ASO writes to the object too, so its version is a precondition only where it proves that no finalizer has come.
+	preconditions := client.Preconditions{UID: new(it.object.GetUID())}
+	if len(it.object.GetFinalizers()) == 0 {
+		preconditions.ResourceVersion = new(it.object.GetResourceVersion())
+	}
+	err := p.client.cached.Delete(ctx, it.object, preconditions)
 	if client.IgnoreNotFound(err) != nil {
 		return p.writeError(it.object, err)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -17,7 +16,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
@@ -51,26 +49,12 @@ func setupClusters(ctx context.Context, mgr ctrl.Manager, e *env) error {
 		b.Watches(&infrav1.AzureMachinePool{}, whenDeleting, onDeletion)
 	}
 	e.watchCatalog(e.watchCredentials(e.watchCluster(b, list), list), list)
-	return errors.Join(e.aso.Watch(ctx, b, clusterPlan.Kinds()...), b.Complete(reconcile.Func(e.reconcileCluster)))
+	return errors.Join(e.aso.Watch(ctx, b, clusterPlan.Kinds()...), b.Complete(withSession(e, reconcileCluster, e.releaseCredential)))
 }
 
-func (e *env) reconcileCluster(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	azureCluster, err := get[infrav1.AzureCluster](ctx, e, request.Namespace, request.Name)
-	if err != nil {
-		return ctrl.Result{}, err
-	}
-	if azureCluster == nil {
-		if released, err := e.releaseCredential(ctx, request.NamespacedName); released || err != nil {
-			return ctrl.Result{}, err
-		}
-		return ctrl.Result{RequeueAfter: 5 * time.Second}, nil
-	}
-	if !e.serves(azureCluster) {
+func reconcileCluster(ctx context.Context, session *session, azureCluster *infrav1.AzureCluster) (ctrl.Result, error) {
+	if !session.serves(azureCluster) {
 		return ctrl.Result{}, nil
-	}
-	session, err := e.newSession(ctx, azureCluster)
-	if err != nil {
-		return ctrl.Result{}, err
 	}
 	s := &clusterScope{session: session, azureCluster: azureCluster}
 	if annotations.IsExternallyManaged(azureCluster) {
@@ -169,14 +153,20 @@ func (s *clusterScope) pause(ctx context.Context) asoservice.Result {
 	return clusterPlan.Pause(ctx, s.aso, s).Result()
 }
 
-func (s *clusterScope) recover(ctx context.Context) asoservice.Result {
-	// The credential may have been corrected for the sake of this deletion. If it is gone, ASO's copy still serves.
-	resolved := s.cluster != nil && s.resolve(ctx) == nil
-	if resolved {
-		if err := asoservice.ResultOf(s.ensureCredential(ctx)).Err; err != nil {
-			ctrl.LoggerFrom(ctx).Info("Cannot refresh the credential", "cause", err)
-		}
+// refreshCredential takes up a credential that was corrected for the sake of a deletion, and reports whether the spec
+// could be resolved. Neither failure stops the deletion: ASO's copy still serves.
+func (s *clusterScope) refreshCredential(ctx context.Context) (resolved bool) {
+	if s.cluster == nil || s.resolve(ctx) != nil {
+		return false
 	}
+	if err := asoservice.ResultOf(s.ensureCredential(ctx)).Err; err != nil {
+		ctrl.LoggerFrom(ctx).Info("Cannot refresh the credential", "cause", err)
+	}
+	return true
+}
+
+func (s *clusterScope) recover(ctx context.Context) asoservice.Result {
+	resolved := s.refreshCredential(ctx)
 	switch members, err := s.countMembers(ctx, s.azureCluster.Namespace, s.clusterName); {
 	case err != nil:
 		return asoservice.Result{Err: err}
@@ -189,10 +179,7 @@ func (s *clusterScope) recover(ctx context.Context) asoservice.Result {
 }
 
 func (s *clusterScope) delete(ctx context.Context) asoservice.Result {
-	if s.cluster != nil && s.resolve(ctx) == nil {
-		// As in recover, a failure here must not stop the deletion.
-		_ = s.ensureCredential(ctx)
-	}
+	s.refreshCredential(ctx)
 	var err error
 	if s.doomed, err = s.doomedGroup(ctx, s.azureCluster); err != nil {
 		return asoservice.Result{Err: err}
@@ -200,7 +187,7 @@ func (s *clusterScope) delete(ctx context.Context) asoservice.Result {
 	result := s.report(clusterPlan.Delete(ctx, s.aso, s))
 	if result.Done() {
 		// The identity has no owner to bring us back to it after a restart.
-		result.Err = s.holdIdentity(ctx, client.ObjectKeyFromObject(s.azureCluster), client.ObjectKey{})
+		result.Err = s.holdIdentity(ctx, s.azureCluster, client.ObjectKey{})
 	}
 	return result
 }

@@ -2,15 +2,9 @@ package controllers
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -31,8 +25,6 @@ const (
 
 	// credentialFinalizer keeps ASO's Secret through a namespace's deletion: ASO cannot delete anything without it.
 	credentialFinalizer = prefix + "credential"
-
-	maxCertificateSize = 1 << 20
 )
 
 func asoSecretName(clusterName string) string { return clusterName + "-aso-secret" }
@@ -87,23 +79,6 @@ func (e *env) credential(ctx context.Context, azureCluster *infrav1.AzureCluster
 	return credential, nil
 }
 
-// readCertificate refuses any other file: its content goes into the cluster's namespace, and the manager's pod
-// also holds a service account token and the webhook's key.
-func readCertificate(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, errors.New("the manager's pod has no such file; mount the certificate there")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(io.LimitReader(file, maxCertificateSize))
-	if err = errors.Join(err, file.Close()); err == nil && !isCertificateBundle(data) {
-		return nil, errors.New("the file must hold a certificate and its private key, as PEM or PKCS #12")
-	}
-	return data, err
-}
-
 // ensureCredential keeps ASO's Secret equal to the identity, and keeps the identity from being deleted.
 func (s *clusterScope) ensureCredential(ctx context.Context) error {
 	if s.NoASOSecrets {
@@ -138,68 +113,5 @@ func (s *clusterScope) ensureCredential(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	return s.holdIdentity(ctx, client.ObjectKeyFromObject(s.azureCluster), s.azureCluster.IdentityKey())
-}
-
-// holdIdentity puts the AzureCluster's finalizer on one identity, or on none, and takes it off all others.
-func (e *env) holdIdentity(ctx context.Context, azureCluster, held client.ObjectKey) error {
-	// Both forms are CAPZ's.
-	name := azureCluster.Namespace + "-" + azureCluster.Name
-	finalizer, oldForm := fmt.Sprintf("%s/%x", clusterFinalizer, sha256.Sum224([]byte(name))), clusterFinalizer+"/"+name
-
-	identities := &infrav1.AzureClusterIdentityList{}
-	if err := e.client.List(ctx, identities, client.UnsafeDisableDeepCopy); err != nil {
-		return err
-	}
-	for i := range identities.Items {
-		identity := &identities.Items[i]
-		hold := client.ObjectKeyFromObject(identity) == held
-		wanted := slices.DeleteFunc(slices.Clone(identity.Finalizers), func(f string) bool { return f == oldForm || (f == finalizer && !hold) })
-		if hold && !deleting(identity) && !slices.Contains(wanted, finalizer) {
-			wanted = append(wanted, finalizer)
-		}
-		if err := e.setFinalizers(ctx, identity, wanted); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// releaseCredential lets the identity and ASO's Secret go, once no machine or pool of the cluster needs them.
-// It works from the AzureCluster's name alone, since an externally managed one has no finalizer to wait on.
-func (e *env) releaseCredential(ctx context.Context, azureCluster client.ObjectKey) (released bool, err error) {
-	secrets := &corev1.SecretList{}
-	if err := e.find(ctx, secrets, azureCluster.Namespace, byCredentialOwner, azureCluster.Name); err != nil {
-		return false, err
-	}
-	for i := range secrets.Items {
-		secret := &secrets.Items[i]
-		if !e.serves(secret) {
-			return true, nil
-		}
-		if users, err := e.countMembers(ctx, secret.Namespace, clusterNameOf(secret)); err != nil || users > 0 {
-			return false, err
-		}
-		if err := e.setFinalizers(ctx, secret, slices.DeleteFunc(slices.Clone(secret.Finalizers), func(f string) bool { return f == credentialFinalizer })); err != nil {
-			return false, err
-		}
-	}
-	return true, e.holdIdentity(ctx, azureCluster, client.ObjectKey{})
-}
-
-// credentialOwner returns the name of the AzureCluster that holds a Secret, or "".
-func credentialOwner(secret *corev1.Secret) string {
-	if owner := metav1.GetControllerOf(secret); owner != nil && controllerutil.ContainsFinalizer(secret, credentialFinalizer) {
-		return owner.Name
-	}
-	return ""
-}
-
-func (e *env) setFinalizers(ctx context.Context, obj client.Object, finalizers []string) error {
-	if slices.Equal(obj.GetFinalizers(), finalizers) {
-		return nil
-	}
-	changed := copyOf(obj)
-	changed.SetFinalizers(finalizers)
-	return client.IgnoreNotFound(e.client.Patch(ctx, changed, client.MergeFromWithOptions(obj, client.MergeFromWithOptimisticLock{})))
+	return s.holdIdentity(ctx, s.azureCluster, s.azureCluster.IdentityKey())
 }

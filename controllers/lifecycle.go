@@ -17,15 +17,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
-// These are clusterctl's. Its API package would bring in all of clusterctl.
 const (
-	blockMoveAnnotation     = "clusterctl.cluster.x-k8s.io/block-move"
-	deleteForMoveAnnotation = "clusterctl.cluster.x-k8s.io/delete-for-move"
+	stalledRetry = 10 * time.Second
+	// cacheRetry is when to look again at a cache that was behind, in case no event says that it has caught up.
+	cacheRetry = 500 * time.Millisecond
 )
-
-const stalledRetry = 10 * time.Second
 
 // lifecycle is what differs between the kinds that own ASO objects.
 type lifecycle interface {
@@ -38,12 +37,9 @@ type lifecycle interface {
 
 // run is the reconcile that all owners share.
 func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (ctrl.Result, error) {
-	_, moving := s.object.GetAnnotations()[deleteForMoveAnnotation]
+	_, moving := s.object.GetAnnotations()[kinds.DeleteForMoveAnnotation]
 	if moving || (deleting(s.object) && !controllerutil.ContainsFinalizer(s.object, finalizer)) {
 		return ctrl.Result{}, nil
-	}
-	if s.aso.Behind(ctx, s.object) {
-		return ctrl.Result{RequeueAfter: 200 * time.Millisecond}, nil
 	}
 	version := s.object.GetResourceVersion()
 	ctx, span := otel.Tracer(fieldOwner).Start(ctx, "reconcile "+kindOf(s.object), trace.WithAttributes(
@@ -65,7 +61,7 @@ func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (c
 	default:
 		controllerutil.AddFinalizer(s.object, finalizer)
 		// clusterctl looks for this before it pauses the cluster, so it has to be there already.
-		s.annotate(blockMoveAnnotation, "true")
+		s.annotate(kinds.BlockMoveAnnotation, "true")
 		result = steps.reconcile(ctx)
 		s.reportReady(result)
 	}
@@ -78,13 +74,15 @@ func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (c
 	err := s.save(ctx)
 	gone := deleting(s.object) && !controllerutil.ContainsFinalizer(s.object, finalizer)
 	if err == nil && !gone {
-		err = s.saveStatus(ctx)
+		var putOff time.Duration
+		putOff, err = s.saveStatus(ctx, result)
+		result = result.After(putOff)
 	}
 	if !gone && s.object.GetResourceVersion() != version {
 		s.aso.Wrote(s.object, s.object)
 	}
 	if errors.Is(err, errStale) {
-		result, err = result.After(200*time.Millisecond), nil
+		result, err = result.After(cacheRetry), nil
 	}
 	if err = errors.Join(result.Err, err); err != nil {
 		return ctrl.Result{}, err
@@ -127,7 +125,7 @@ func (s *session) pausedBy() string {
 func (s *session) reportPaused(cause string, result asoservice.Result) {
 	paused := metav1.Condition{Type: clusterv1.PausedCondition, Status: metav1.ConditionTrue, Reason: clusterv1.PausedReason, Message: cause}
 	if result.Done() {
-		delete(s.object.GetAnnotations(), blockMoveAnnotation)
+		delete(s.object.GetAnnotations(), kinds.BlockMoveAnnotation)
 	} else {
 		blocked := result.Condition("")
 		paused.Message += "; clusterctl move is blocked:\n" + blocked.Message

@@ -68,6 +68,10 @@ func (s *machineScope) pauseAvailabilitySet(ctx context.Context) asoservice.Resu
 // leaveAvailabilitySet is called once the machine's VM is gone.
 func (s *machineScope) leaveAvailabilitySet(ctx context.Context) asoservice.Result {
 	return s.withAvailabilitySet(func(service setService, scope setScope) asoservice.Result {
+		if s.aso.Behind(ctx, s.azureMachine) {
+			// While the cache shows this machine's VM, no one would be the last to leave.
+			return asoservice.Waiting("leaving the availability set").After(cacheRetry)
+		}
 		members := &infrav1.AzureMachineList{}
 		if err := s.find(ctx, members, s.azureMachine.Namespace, byAvailabilitySet, specs.PinnedAvailabilitySet(s.azureMachine)); err != nil {
 			return asoservice.Result{Err: err}

@@ -19,7 +19,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
@@ -43,19 +42,12 @@ func setupMachines(ctx context.Context, mgr ctrl.Manager, e *env) error {
 			return e.requests(ctx, &infrav1.AzureMachineList{}, set.GetNamespace(), byAvailabilitySet, idOf(set.(asoservice.Object)))
 		}))
 	e.watchCatalog(e.watchCluster(b, list), list)
-	return errors.Join(
-		e.aso.Watch(ctx, b, append(vmPlan.Kinds(), &computeset.AvailabilitySet{})...),
-		b.Complete(reconcile.AsReconciler(e.client, objectFunc[*infrav1.AzureMachine](e.reconcileMachine))),
-	)
+	return errors.Join(e.aso.Watch(ctx, b, append(vmPlan.Kinds(), &computeset.AvailabilitySet{})...), b.Complete(withSession(e, e.reconcileMachine, nil)))
 }
 
-func (e *env) reconcileMachine(ctx context.Context, azureMachine *infrav1.AzureMachine) (ctrl.Result, error) {
+func (e *env) reconcileMachine(ctx context.Context, session *session, azureMachine *infrav1.AzureMachine) (ctrl.Result, error) {
 	if !e.serves(azureMachine) {
 		return ctrl.Result{}, nil
-	}
-	session, err := e.newSession(ctx, azureMachine)
-	if err != nil {
-		return ctrl.Result{}, err
 	}
 	s := &machineScope{vmScope: &vmScope{session: session, existed: azureMachine.Spec.ProviderID != ""}, azureMachine: azureMachine}
 	var machineErr, clusterErr error

@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	// moveLabel is what clusterctl finds the CRDs to move by.
-	moveLabel            = "clusterctl.cluster.x-k8s.io"
 	reasonCRDsNotMovable = "CRDsNotLabelledForMove"
 	moveCheckInterval    = 10 * time.Second
 )
@@ -48,13 +46,13 @@ func (e *env) checkMovable(ctx context.Context) asoservice.Result {
 		return asoservice.Result{}
 	}
 	return asoservice.Stalled(reasonCRDsNotMovable, "it would leave ASO's objects behind; run ASO with --crd-labels=%s= in both management clusters, to label %s",
-		moveLabel, strings.Join(e.move.unlabelled, ", ")).After(moveCheckInterval)
+		kinds.MoveLabel, strings.Join(e.move.unlabelled, ", ")).After(moveCheckInterval)
 }
 
 // unmovableCRDs returns ASO's CRDs that clusterctl move would not see. If it would not see ours either, none matters.
 func (e *env) unmovableCRDs(ctx context.Context) ([]string, error) {
 	crds := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinitionList"}}
-	if err := e.uncached.List(ctx, crds, client.HasLabels{moveLabel}); err != nil {
+	if err := e.uncached.List(ctx, crds, client.HasLabels{kinds.MoveLabel}); err != nil {
 		return nil, fmt.Errorf("listing CRDs: %w", err)
 	}
 	labelled := func(name string) bool {

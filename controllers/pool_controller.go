@@ -119,16 +119,12 @@ type poolScope struct {
 	doomed    string
 }
 
-func (e *poolEnv) reconcilePool(ctx context.Context, pool *infrav1.AzureMachinePool) (ctrl.Result, error) {
+func (e *poolEnv) reconcilePool(ctx context.Context, session *session, pool *infrav1.AzureMachinePool) (ctrl.Result, error) {
 	if !e.serves(pool) {
 		return ctrl.Result{}, nil
 	}
 	// The set's capacity is absolute, so it must not be written while an instance is being deleted.
 	defer e.lock(string(pool.UID))()
-	session, err := e.newSession(ctx, pool)
-	if err != nil {
-		return ctrl.Result{}, err
-	}
 	s := &poolScope{session: session, poolInputs: poolInputs{pool: pool}, pools: e}
 	if err := s.load(ctx, session); err != nil {
 		return ctrl.Result{}, err

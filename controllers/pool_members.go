@@ -20,6 +20,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/rollout"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
@@ -205,7 +206,7 @@ func (s *poolScope) addFlexible(ctx context.Context, zone string) error {
 }
 
 func (s *poolScope) add(ctx context.Context, name, providerID string, annotations map[string]string) error {
-	annotations[blockMoveAnnotation] = "true"
+	annotations[kinds.BlockMoveAnnotation] = "true"
 	poolMachine := &infrav1.AzureMachinePoolMachine{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: s.pool.Namespace, Name: name, Annotations: annotations, Finalizers: []string{memberFinalizer},

@@ -20,7 +20,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 )
@@ -106,10 +105,7 @@ func (e *poolEnv) setupPoolController(ctx context.Context, mgr ctrl.Manager) err
 			return requests
 		}))
 	e.watchCatalog(e.watchCluster(b, list), list)
-	return errors.Join(
-		e.aso.Watch(ctx, b, poolPlan.Kinds()...),
-		b.Complete(reconcile.AsReconciler(e.client, objectFunc[*infrav1.AzureMachinePool](e.reconcilePool))),
-	)
+	return errors.Join(e.aso.Watch(ctx, b, poolPlan.Kinds()...), b.Complete(withSession(e.env, e.reconcilePool, nil)))
 }
 
 func (e *poolEnv) setupMemberController(ctx context.Context, mgr ctrl.Manager) (err error) {
@@ -127,7 +123,7 @@ func (e *poolEnv) setupMemberController(ctx context.Context, mgr ctrl.Manager) (
 	if err := e.aso.Watch(ctx, e.watchCluster(b, list), vmPlan.Kinds()...); err != nil {
 		return err
 	}
-	e.members, err = b.Build(reconcile.AsReconciler(e.client, objectFunc[*infrav1.AzureMachinePoolMachine](e.reconcileMember)))
+	e.members, err = b.Build(withSession(e.env, e.reconcileMember, nil))
 	return err
 }
 

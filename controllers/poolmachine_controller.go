@@ -57,14 +57,11 @@ type memberScope struct {
 	madeByUs bool
 }
 
-func (e *poolEnv) reconcileMember(ctx context.Context, poolMachine *infrav1.AzureMachinePoolMachine) (ctrl.Result, error) {
-	session, err := e.newSession(ctx, poolMachine)
-	if err != nil {
-		return ctrl.Result{}, err
-	}
+func (e *poolEnv) reconcileMember(ctx context.Context, session *session, poolMachine *infrav1.AzureMachinePoolMachine) (ctrl.Result, error) {
 	s := &memberScope{vmScope: &vmScope{session: session}, pools: e, poolMachine: poolMachine}
 	s.madeByUs = metav1.HasAnnotation(poolMachine.ObjectMeta, zoneAnnotation)
 	s.existed = !s.madeByUs || metav1.HasAnnotation(poolMachine.ObjectMeta, createdAnnotation)
+	var err error
 	if s.pool, err = get[infrav1.AzureMachinePool](ctx, e.env, poolMachine.Namespace, ownerName(poolMachine, "AzureMachinePool")); s.pool != nil {
 		s.pausedWith = s.pool
 	}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -28,7 +29,25 @@ const secretLabel = prefix + "secret"
 
 // ensureSecret creates or updates a Secret of the owner's, and returns it. One that the user made is returned untouched.
 func (e *env) ensureSecret(ctx context.Context, owner client.Object, name string, fill func(*corev1.Secret) error) (*corev1.Secret, error) {
-	key, clusterName := client.ObjectKey{Namespace: owner.GetNamespace(), Name: name}, clusterNameOf(owner)
+	key := client.ObjectKey{Namespace: owner.GetNamespace(), Name: name}
+	// A cluster's machines come together, and an owner's events in bursts. Each would lose a race to write the Secret.
+	e.secretLocks.LockKey(key.String())
+	defer func() { utilruntime.Must(e.secretLocks.UnlockKey(key.String())) }()
+	if err := wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(ctx context.Context) (bool, error) {
+		return !e.aso.Behind(ctx, writerOf(key)), nil
+	}); err != nil {
+		return nil, err
+	}
+	return e.writeSecret(ctx, owner, key, fill)
+}
+
+// writerOf stands for all who write a Secret, so that the cache's lag is tracked by the Secret and not by an owner.
+func writerOf(secret client.ObjectKey) client.Object {
+	return &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{UID: types.UID(secret.String())}}
+}
+
+func (e *env) writeSecret(ctx context.Context, owner client.Object, key client.ObjectKey, fill func(*corev1.Secret) error) (*corev1.Secret, error) {
+	name, clusterName := key.Name, clusterNameOf(owner)
 	stored, err := get[corev1.Secret](ctx, e, key.Namespace, key.Name)
 	followed := e.secrets.follows(key)
 	if err == nil && stored == nil && followed {
@@ -58,17 +77,20 @@ func (e *env) ensureSecret(ctx context.Context, owner client.Object, name string
 	switch {
 	case stored == nil:
 		err = e.client.Create(ctx, secret)
-	case !equality.Semantic.DeepEqual(secret, stored):
+	case equality.Semantic.DeepEqual(secret, stored):
+		return secret, nil
+	default:
 		err = e.client.Patch(ctx, secret, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
 	}
 	if apierrors.IsAlreadyExists(err) && !followed {
-		// The cache does not have it: it is the user's, CAPZ made it, or another reconcile just has.
+		// The cache does not have it: it is the user's, or CAPZ made it.
 		e.secrets.follow(key)
-		return e.ensureSecret(ctx, owner, name, fill)
+		return e.writeSecret(ctx, owner, key, fill)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("writing Secret %s: %w", name, err)
 	}
+	e.aso.Wrote(writerOf(key), secret)
 	return secret, nil
 }
 
@@ -99,15 +121,10 @@ func (s *session) ensureVMSecrets(ctx context.Context, wanted []specs.SecretSpec
 // The private half is discarded, as in CAPZ: no one asked for a way to log in.
 func (e *env) generatedSSHKey(ctx context.Context, azureCluster client.Object) (string, error) {
 	const dataKey = "authorized_key"
-	name, generated := clusterNameOf(azureCluster)+"-generated-ssh-key", false
-	// A cluster's machines come together, and each would make a key and lose the race to store it.
-	e.sshKeyLocks.LockKey(name)
-	defer func() { utilruntime.Must(e.sshKeyLocks.UnlockKey(name)) }()
-	secret, err := e.ensureSecret(ctx, azureCluster, name, func(secret *corev1.Secret) error {
+	secret, err := e.ensureSecret(ctx, azureCluster, clusterNameOf(azureCluster)+"-generated-ssh-key", func(secret *corev1.Secret) error {
 		if len(secret.Data[dataKey]) > 0 {
 			return nil
 		}
-		generated = true
 		private, err := rsa.GenerateKey(rand.Reader, 2048)
 		if err != nil {
 			return err
@@ -120,13 +137,6 @@ func (e *env) generatedSSHKey(ctx context.Context, azureCluster client.Object) (
 	})
 	if err != nil {
 		return "", err
-	}
-	if generated {
-		// Should the cache take longer, the next machine only loses that race.
-		_ = wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, 5*time.Second, true, func(ctx context.Context) (bool, error) {
-			cached, err := get[corev1.Secret](ctx, e, secret.Namespace, name)
-			return cached != nil, err
-		})
 	}
 	return string(secret.Data[dataKey]), nil
 }

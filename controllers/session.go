@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/conditions"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
@@ -21,6 +24,11 @@ import (
 type owner interface {
 	client.Object
 	conditions.Setter
+}
+
+type ownerPointer[T any] interface {
+	*T
+	owner
 }
 
 // session is one reconcile of one owner. It is the base of every scope.
@@ -36,13 +44,32 @@ type session struct {
 	pausedWith client.Object
 }
 
-func (e *env) newSession(ctx context.Context, obj owner) (*session, error) {
-	s := &session{env: e, object: obj, stored: copyOf(obj), clusterName: clusterNameOf(obj)}
-	// CAPZ's conditions have no reason when true, and the API server would refuse them if they were sent back.
-	obj.SetConditions(slices.DeleteFunc(obj.GetConditions(), func(c metav1.Condition) bool { return c.ObservedGeneration == 0 }))
-	var err error
-	s.cluster, err = get[clusterv1.Cluster](ctx, e, obj.GetNamespace(), s.clusterName)
-	return s, err
+// withSession turns the reconcile of one owner into a reconciler. It starts only once the cache shows the writes of
+// the last one, since acting on older objects would repeat a write or an event. gone may be nil.
+func withSession[T any, P ownerPointer[T]](e *env, run func(context.Context, *session, P) (ctrl.Result, error), gone reconcile.Func) reconcile.Func {
+	return func(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+		obj, err := get[T, P](ctx, e, request.Namespace, request.Name)
+		if obj != nil {
+			if e.aso.Behind(ctx, obj) {
+				return ctrl.Result{RequeueAfter: cacheRetry}, nil
+			}
+			// The cache may have caught up only after the first read.
+			obj, err = get[T, P](ctx, e, request.Namespace, request.Name)
+		}
+		if obj == nil {
+			if err == nil && gone != nil {
+				return gone(ctx, request)
+			}
+			return ctrl.Result{}, err
+		}
+		s := &session{env: e, object: obj, stored: copyOf(obj), clusterName: clusterNameOf(obj)}
+		// CAPZ's conditions have no reason when true, and the API server would refuse them if they were sent back.
+		obj.SetConditions(slices.DeleteFunc(obj.GetConditions(), func(c metav1.Condition) bool { return c.ObservedGeneration == 0 }))
+		if s.cluster, err = get[clusterv1.Cluster](ctx, e, obj.GetNamespace(), s.clusterName); err != nil {
+			return ctrl.Result{}, err
+		}
+		return run(ctx, s, obj)
+	}
 }
 
 func (s *session) Owner() client.Object { return s.object }
@@ -86,20 +113,25 @@ func (s *session) save(ctx context.Context) error {
 	return nil
 }
 
-func (s *session) saveStatus(ctx context.Context) error {
+// saveStatus returns when to call it again, if it has put the write off.
+func (s *session) saveStatus(ctx context.Context, result asoservice.Result) (time.Duration, error) {
 	field(s.object, "Status").FieldByName("ObservedGeneration").SetInt(s.object.GetGeneration())
 	for i := range s.object.GetConditions() {
 		s.object.GetConditions()[i].ObservedGeneration = s.object.GetGeneration()
 	}
-	changed := withStatusOf(s.stored, s.object)
-	if equality.Semantic.DeepEqual(changed, s.stored) {
-		return nil
+	if equality.Semantic.DeepEqual(field(s.object, "Status").Interface(), field(s.stored, "Status").Interface()) {
+		return 0, nil
 	}
+	if wait := s.progressCanWait(result); wait > 0 {
+		return wait, nil
+	}
+	changed := withStatusOf(s.stored, s.object)
 	if err := s.client.Status().Patch(ctx, changed, client.MergeFrom(s.stored)); err != nil {
-		return patchError(err)
+		return 0, patchError(err)
 	}
 	s.object.SetResourceVersion(changed.GetResourceVersion())
-	return nil
+	s.statusWrites.Set(s.object.GetUID(), time.Now(), progressInterval)
+	return 0, nil
 }
 
 const errStale = asoservice.Pending("the object has changed")

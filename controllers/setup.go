@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
@@ -97,9 +98,11 @@ type env struct {
 	secrets  *secretWatcher
 	catalog  catalogCache
 	move     moveCheck
-	locks    keymutex.KeyMutex
-	// sshKeyLocks may be taken while one of locks is held.
-	sshKeyLocks keymutex.KeyMutex
+	// statusWrites holds, by UID, the time of each recent write of status.
+	statusWrites *utilcache.Expiring
+	locks        keymutex.KeyMutex
+	// secretLocks may be taken while one of locks is held.
+	secretLocks keymutex.KeyMutex
 }
 
 // lock serialises the reconciles that share a key, and returns the way to end that. Hold one lock at a time.
@@ -118,7 +121,8 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		events:   mgr.GetEventRecorder(fieldOwner),
 		locks:    keymutex.NewHashed(256),
 
-		sshKeyLocks: keymutex.NewHashed(256),
+		secretLocks:  keymutex.NewHashed(256),
+		statusWrites: utilcache.NewExpiring(),
 	}
 	e.aso.OnOrphan = func(orphan asoservice.Object) { orphansTotal.WithLabelValues(kindOf(orphan)).Inc() }
 	var err error

@@ -74,6 +74,9 @@ func (s *vmScope) loadVM(ctx context.Context) error {
 
 // vmState is Azure's provisioning state, or Deleted for a VM that has gone.
 func (s *vmScope) vmState() infrav1.ProvisioningState {
+	if s.vm == nil && !s.existed {
+		return infrav1.Creating
+	}
 	if s.vm == nil || asoservice.StateOf(s.vm) == asoservice.Foreign {
 		return ""
 	}

@@ -18,8 +18,6 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
-const moveLabel = "clusterctl.cluster.x-k8s.io"
-
 func (k *checker) clusterAPI(context.Context) error {
 	_, err := k.client.RESTMapper().RESTMapping(clusterv1.GroupVersion.WithKind("Cluster").GroupKind(), clusterv1.GroupVersion.Version)
 	if meta.IsNoMatchError(err) {
@@ -98,12 +96,12 @@ func (k *checker) moveLabels(ctx context.Context) error {
 	crds, err := k.installedCRDs(ctx)
 	var unlabelled []string
 	for _, crd := range crds {
-		if !metav1.HasLabel(crd.ObjectMeta, moveLabel) {
+		if !metav1.HasLabel(crd.ObjectMeta, kinds.MoveLabel) {
 			unlabelled = append(unlabelled, crd.Name)
 		}
 	}
 	if len(unlabelled) > 0 {
-		k.report(Warn, "clusterctl move will be blocked, because these CRDs lack its label: "+some(unlabelled), "run ASO with --crd-labels="+moveLabel+"=")
+		k.report(Warn, "clusterctl move will be blocked, because these CRDs lack its label: "+some(unlabelled), "run ASO with --crd-labels="+kinds.MoveLabel+"=")
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
@@ -51,8 +52,8 @@ func (k *checker) identities(ctx context.Context) error {
 
 func (k *checker) identity(ctx context.Context, identity *infrav1.AzureClusterIdentity) error {
 	subject := fmt.Sprintf("AzureClusterIdentity %s/%s", identity.Namespace, identity.Name)
-	if !metav1.HasLabel(identity.ObjectMeta, moveLabel+"/move") && !metav1.HasLabel(identity.ObjectMeta, moveLabel+"/move-hierarchy") {
-		k.report(Warn, subject+" has no label for clusterctl move", "label it "+moveLabel+"/move-hierarchy=true")
+	if !metav1.HasLabel(identity.ObjectMeta, kinds.MoveLabel+"/move") && !metav1.HasLabel(identity.ObjectMeta, kinds.MoveLabel+"/move-hierarchy") {
+		k.report(Warn, subject+" has no label for clusterctl move", "label it "+kinds.MoveLabel+"/move-hierarchy=true")
 	}
 	for _, warning := range specs.AzureClusterIdentityWarnings(identity, nil, k.options.Options) {
 		k.report(Warn, subject+": "+warning, "edit the identity")

@@ -144,7 +144,10 @@ func (n *Node) handDown() {
 		if i < 0 {
 			i, n.Children = len(n.Children), append(n.Children, &Node{Kind: kind, Name: name, State: "Pending"})
 		}
-		n.Children[i].Waiting = append(n.Children[i].Waiting, cause)
+		// The owner's account of its progress can be some seconds older than the resource's state.
+		if n.Children[i].State != Ready || n.State != asoservice.ReasonProgressing {
+			n.Children[i].Waiting = append(n.Children[i].Waiting, cause)
+		}
 		return true
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
 // +kubebuilder:webhook:name=guard.aso.infrastructure.cluster.x-k8s.io,path=/guard-aso-objects,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1,verbs=delete,groups=resources.azure.com;network.azure.com;compute.azure.com;authorization.azure.com,versions=*,resources=*,patch=`{"objectSelector":{"matchExpressions":[{"key":"aso.infrastructure.cluster.x-k8s.io/service","operator":"Exists"}]}}`
@@ -13,6 +14,6 @@ import (
 // are meant to.
 func setupGuard(mgr ctrl.Manager) {
 	mgr.GetWebhookServer().Register("/guard-aso-objects", &webhook.Admission{
-		Handler: asoservice.Guard{Reader: mgr.GetAPIReader(), ExemptAnnotation: "clusterctl.cluster.x-k8s.io/delete-for-move"},
+		Handler: asoservice.Guard{Reader: mgr.GetAPIReader(), ExemptAnnotation: kinds.DeleteForMoveAnnotation},
 	})
 }

@@ -19,11 +19,7 @@ import (
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -145,6 +141,13 @@ func TestCapasoForetellsWhatAzureSees(t *testing.T) {
 	f.Expect(f.planned(running, moved, 3).Changes).To(ConsistOf(HaveField("Details", ConsistOf(ContainSubstring("spec.resourceGroup")))))
 	f.Expect(f.Apply(f.ctx, f.namespace, []byte(moved))).To(MatchError(ContainSubstring("spec.resourceGroup")))
 
+	// A group that the files lack is deleted only with --prune.
+	poolless := running[:strings.LastIndex(running[:strings.Index(running, "kind: MachinePool")], "---")]
+	f.Expect(f.planned(running, poolless, 2).Changes).To(And(
+		HaveEach(HaveField("Action", plan.Delete)), ContainElement(HaveField("Kind", "VirtualMachineScaleSet"))))
+	output, code := f.capaso(poolless, "plan", "-n", f.namespace, "-f", "-")
+	f.Expect(code).To(BeZero(), output)
+
 	apply := func(edits ...string) {
 		next := strings.NewReplacer(edits...).Replace(running)
 		var want []string
@@ -181,48 +184,4 @@ func TestCapasoForetellsWhatAzureSees(t *testing.T) {
 
 	c.down()
 	f.Expect(watch.Wait()).To(Succeed(), "tree --watch ends with the cluster")
-}
-
-func TestCheckNamesWhatStandsInTheWay(t *testing.T) {
-	f := newFixture(t, calm)
-	labels := map[string]string{clusterv1.ProviderNameLabel: "infrastructure-azure"}
-	deployment := func(name string, labels map[string]string) *appsv1.Deployment {
-		return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: name, Labels: labels}, Spec: appsv1.DeploymentSpec{
-			Selector: &metav1.LabelSelector{MatchLabels: labels},
-			Template: corev1.PodTemplateSpec{
-				ObjectMeta: metav1.ObjectMeta{Labels: labels},
-				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "manager", Image: "none"}}},
-			},
-		}}
-	}
-	// With no Cluster, the manager leaves these alone.
-	lost := f.newCluster("lost", func(spec *infrav1.AzureClusterSpec) { spec.IdentityRef.Name = "nobody" }).azure
-	nvme := f.newCluster("none").newWorker("nvme", func(spec *infrav1.AzureMachineSpec) {
-		spec.ProviderID = "azure://" + f.account + "/resourceGroups/none/providers/Microsoft.Compute/virtualMachines/nvme"
-		spec.OSDisk.CachingType = "ReadOnly"
-		spec.OSDisk.DiffDiskSettings = &infrav1.DiffDiskSettings{Option: "Local", Placement: infrav1.PlacementNvmeDisk}
-	}).azure
-	objects := []client.Object{
-		nvme, lost, f.newCluster("keyless").azure, deployment("capz-controller-manager", labels),
-		deployment("aso", map[string]string{"app.kubernetes.io/name": "azure-service-operator", "app.kubernetes.io/version": "v2.19.0"}),
-	}
-	f.create(objects...)
-	defer f.remove(objects...)
-	secret := &corev1.Secret{ObjectMeta: f.meta("sp")}
-	f.edit(secret, func() { secret.Data = map[string][]byte{"password": []byte(clientSecret)} })
-
-	output, code := f.capaso("", "check")
-	t.Log("\n" + output)
-	f.Expect(code).To(Equal(3))
-	f.Expect(output).NotTo(Satisfy(holdsSecret))
-	for _, finding := range []string{
-		`ok +aso-crds`, `ok +move-labels`,
-		`fail +aso-version +ASO is v2.19.0\n +Fix: upgrade it to v2.23.0`,
-		`fail +identities +AzureCluster ` + f.namespace + `/lost: .*nobody does not exist\n +Fix: `,
-		`fail +identities .*clientSecret.*\n +Fix: correct Secret ` + f.namespace + `/sp`,
-		`warn +specs +AzureMachine ` + f.namespace + `/nvme .*NvmeDisk.*\n +Fix: `,
-		`fail +capz +CAPZ is running.*\n +Fix: .*--replicas=0`,
-	} {
-		f.Expect(output).To(MatchRegexp(finding))
-	}
 }

@@ -146,3 +146,14 @@ func TestAClusterThatNeverStartedCanBeDeleted(t *testing.T) {
 	c.down()
 	f.expectNothingLeft()
 }
+
+// ASO reads the server error that ends such an operation as a failed poll, and would poll for ever.
+func TestAGroupDeletionThatFailsSilentlyIsAskedForAgain(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("silent").up()
+	f.Cloud.Inject(azuresim.Fault{Prefix: c.groupID(), Method: "DELETE", Count: 1, Effect: azuresim.FailOperation, Code: "InternalOperationError"})
+	since := time.Now()
+	c.down()
+	f.Expect(f.writesSince(since, c.groupID())).To(And(HaveEach("DELETE resourceGroups/silent"), Not(HaveLen(1))))
+	f.expectNothingLeft()
+}

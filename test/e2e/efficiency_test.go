@@ -3,12 +3,10 @@ package e2e
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -56,7 +54,7 @@ func testNoNeedlessWork(t *testing.T, s *sharedStack) {
 	f.Expect(len(requests)-len(writes)).To(BeNumerically("<=", readsPerMachine*len(machines)), "reads among %q", requests)
 
 	// An event of one machine, or of its VM, wakes that machine alone.
-	pools, members := c.poolsOfOne(infrav1.OrchestrationUniform, infrav1.OrchestrationFlexible)
+	pools, members := c.poolsOfOne()
 	before, since := f.awaitIdle(f.Manager), time.Now()
 	audit()
 	f.touch(members[0])
@@ -94,29 +92,16 @@ func testNoNeedlessWork(t *testing.T, s *sharedStack) {
 }
 
 // poolsOfOne brings up a pool of one instance in each mode, and returns the pools and their machines.
-func (c *cluster) poolsOfOne(modes ...infrav1.OrchestrationMode) (pools, members []client.Object) {
+func (c *cluster) poolsOfOne() (pools, members []client.Object) {
 	c.t.Helper()
-	for _, mode := range modes {
-		name := strings.ToLower(string(mode))
-		azure := &infrav1.AzureMachinePool{ObjectMeta: c.meta(name), Spec: infrav1.AzureMachinePoolSpec{
-			Location: c.azure.Spec.Location, OrchestrationMode: mode,
-			Template: infrav1.AzureMachinePoolMachineTemplate{VMSize: "Standard_D2s_v3", OSDisk: infrav1.OSDisk{OSType: "Linux"}},
-		}}
-		template := c.newWorker(name).capi.Spec
-		template.InfrastructureRef.Kind = "AzureMachinePool"
-		c.create(azure, &clusterv1.MachinePool{ObjectMeta: c.meta(name), Spec: clusterv1.MachinePoolSpec{
-			ClusterName: c.name, Replicas: new(int32(1)), Template: clusterv1.MachineTemplateSpec{Spec: template},
-		}})
-		pools = append(pools, azure)
-	}
-	for _, azure := range pools {
-		c.awaitReady(azure.(conditioned))
+	for _, pool := range c.withPools().azure {
+		pools = append(pools, pool)
 	}
 	list := &infrav1.AzureMachinePoolMachineList{}
 	c.Eventually(func() ([]infrav1.AzureMachinePoolMachine, error) {
 		err := c.Client.List(c.ctx, list, client.InNamespace(c.namespace))
 		return list.Items, err
-	}).Should(And(HaveLen(len(modes)), HaveEach(And(HaveField("Status.Ready", true), HaveField("OwnerReferences", HaveLen(2))))))
+	}).Should(And(HaveLen(len(pools)), HaveEach(And(HaveField("Status.Ready", true), HaveField("OwnerReferences", HaveLen(2))))))
 	for i := range list.Items {
 		members = append(members, &list.Items[i])
 	}

@@ -18,12 +18,12 @@ func testTroubledClusters(t *testing.T, s *sharedStack) {
 	f.awaitNotReady(throttled.submit().azure, "TooManyRequests")
 	f.awaitNotReady(failing.submit().azure, "InternalServerError")
 
-	healthy.up().newWorker("worker").up()
-
 	// A nudge is an edit of the spec. The failing cluster's shows that the throttled one, which is older, was due for one too.
 	generation := func(c *cluster) int64 { return f.asoObject(c.groupID()).GetGeneration() }
-	f.Eventually(func() int64 { return generation(failing) }).WithPolling(2 * time.Second).Should(BeNumerically(">", 1))
+	throttledAt, failingAt := generation(throttled), generation(failing)
+	healthy.up().newWorker("worker").up()
+	f.Eventually(func() int64 { return generation(failing) }).WithPolling(2 * time.Second).Should(BeNumerically(">", failingAt))
 	f.touch(throttled.azure)
-	f.Consistently(func() int64 { return generation(throttled) }).WithPolling(time.Second).Should(BeEquivalentTo(1))
+	f.Consistently(func() int64 { return generation(throttled) }).WithPolling(time.Second).Should(Equal(throttledAt))
 	f.awaitNotReady(throttled.azure, "TooManyRequests")
 }

@@ -14,10 +14,10 @@ import (
 	"google.golang.org/protobuf/proto"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/bench/measure"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
@@ -68,15 +68,8 @@ func (l *spanLog) has(name string) bool {
 }
 
 func (f *fixture) scrape() (string, error) {
-	request, err := http.NewRequestWithContext(f.ctx, http.MethodGet, f.Manager.MetricsURL, nil)
-	f.Expect(err).To(Succeed())
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = response.Body.Close() }()
-	body, err := io.ReadAll(response.Body)
-	return string(body), err
+	page, err := measure.Fetch(f.ctx, http.DefaultClient, f.Manager.MetricsURL)
+	return string(page), err
 }
 
 func TestOperatingTheManager(t *testing.T) {
@@ -122,13 +115,11 @@ func TestOperatingTheManager(t *testing.T) {
 	f.Expect(f.leaks()).To(BeEmpty())
 
 	// Without one of ASO's CRDs, it does not start, and says why.
-	crd := &unstructured.Unstructured{}
-	crd.SetAPIVersion("apiextensions.k8s.io/v1")
-	crd.SetKind("CustomResourceDefinition")
-	crd.SetName("bastionhosts.network.azure.com")
+	crd := crdNamed("bastionhosts.network.azure.com")
 	f.Manager.Kill()
 	f.remove(crd)
 	f.awaitGone(crd)
 	f.Expect(f.Manager.Start(f.ctx)).NotTo(Succeed())
 	f.Expect(f.Manager.Tail(5)).To(And(ContainSubstring("BastionHost.network.azure.com"), ContainSubstring("--crd-pattern='network.azure.com/BastionHost'")))
+	expectCheckFindsWhatCAPZLeft(c)
 }

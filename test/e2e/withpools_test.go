@@ -28,18 +28,8 @@ func (c *cluster) withPools() *poolPair {
 func (c *cluster) submitPools() *poolPair {
 	pair := &poolPair{cluster: c}
 	for _, mode := range []infrav1.OrchestrationMode{infrav1.OrchestrationUniform, infrav1.OrchestrationFlexible} {
-		name := c.name + "-" + strings.ToLower(string(mode))
-		azure := &infrav1.AzureMachinePool{ObjectMeta: c.meta(name), Spec: infrav1.AzureMachinePoolSpec{
-			Location: c.azure.Spec.Location, OrchestrationMode: mode,
-			Template: infrav1.AzureMachinePoolMachineTemplate{VMSize: "Standard_D2s_v3", OSDisk: infrav1.OSDisk{OSType: "Linux"}},
-		}}
-		capi := &clusterv1.MachinePool{ObjectMeta: c.meta(name), Spec: clusterv1.MachinePoolSpec{ClusterName: c.name, Replicas: new(int32(1))}}
-		capi.Spec.Template.Spec = clusterv1.MachineSpec{
-			ClusterName: c.name, Version: kubernetesVersion,
-			Bootstrap: clusterv1.Bootstrap{DataSecretName: new("boot")}, InfrastructureRef: infraRef("AzureMachinePool", name),
-		}
-		c.create(azure, capi)
-		pair.capi, pair.azure = append(pair.capi, capi), append(pair.azure, azure)
+		p := c.newPool(c.name+"-"+strings.ToLower(string(mode)), mode, 1).submit()
+		pair.capi, pair.azure = append(pair.capi, p.capi), append(pair.azure, p.azure)
 	}
 	return pair
 }

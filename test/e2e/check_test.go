@@ -1,0 +1,104 @@
+package e2e
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+)
+
+// expectFindings holds that `capaso check` fails, with output that matches each pattern.
+func (f *fixture) expectFindings(patterns ...string) {
+	f.t.Helper()
+	output, code := f.capaso("", "check")
+	f.t.Log("\n" + output)
+	f.Expect(code).To(Equal(3))
+	f.Expect(output).NotTo(Satisfy(holdsSecret))
+	for _, pattern := range patterns {
+		f.Expect(output).To(MatchRegexp(pattern))
+	}
+}
+
+func TestCheckNamesWhatStandsInTheWay(t *testing.T) {
+	f := newFixture(t, calm)
+	labels := map[string]string{clusterv1.ProviderNameLabel: "infrastructure-azure"}
+	deployment := func(name string, labels map[string]string) *appsv1.Deployment {
+		return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: name, Labels: labels}, Spec: appsv1.DeploymentSpec{
+			Selector: &metav1.LabelSelector{MatchLabels: labels},
+			Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: labels},
+				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "manager", Image: "none"}}},
+			},
+		}}
+	}
+	// With no Cluster, the manager leaves these alone.
+	lost := f.newCluster("lost", func(spec *infrav1.AzureClusterSpec) { spec.IdentityRef.Name = "nobody" }).azure
+	nvme := f.newCluster("none").newWorker("nvme", func(spec *infrav1.AzureMachineSpec) {
+		spec.ProviderID = "azure://" + f.account + "/resourceGroups/none/providers/Microsoft.Compute/virtualMachines/nvme"
+		spec.OSDisk.CachingType = "ReadOnly"
+		spec.OSDisk.DiffDiskSettings = &infrav1.DiffDiskSettings{Option: "Local", Placement: infrav1.PlacementNvmeDisk}
+	}).azure
+	objects := []client.Object{
+		nvme, lost, f.newCluster("keyless").azure, deployment("capz-controller-manager", labels),
+		deployment("aso", map[string]string{"app.kubernetes.io/name": "azure-service-operator", "app.kubernetes.io/version": "v2.19.0"}),
+	}
+	f.create(objects...)
+	defer f.remove(objects...)
+	secret := &corev1.Secret{ObjectMeta: f.meta("sp")}
+	f.edit(secret, func() { secret.Data = map[string][]byte{"password": []byte(clientSecret)} })
+
+	f.expectFindings(
+		`ok +aso-crds`, `ok +move-labels`,
+		`fail +aso-version +ASO is v2.19.0\n +Fix: upgrade it to v2.23.0`,
+		`fail +identities +AzureCluster `+f.namespace+`/lost: .*nobody does not exist\n +Fix: `,
+		`fail +identities .*clientSecret.*\n +Fix: correct Secret `+f.namespace+`/sp`,
+		`warn +specs +AzureMachine `+f.namespace+`/nvme .*NvmeDisk.*\n +Fix: `,
+		`fail +capz +CAPZ is running.*\n +Fix: .*--replicas=0`,
+	)
+}
+
+func crdNamed(name string) *apiextensionsv1.CustomResourceDefinition {
+	return &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: name}}
+}
+
+const aksCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+  metadata: {name: azuremanagedclusters.infrastructure.cluster.x-k8s.io},
+  spec: {group: infrastructure.cluster.x-k8s.io, scope: Namespaced, names: {kind: AzureManagedCluster, plural: azuremanagedclusters},
+    versions: [{name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
+
+// expectCheckFindsWhatCAPZLeft spoils the stack, whose manager must be down and whose BastionHost CRD must be gone.
+func expectCheckFindsWhatCAPZLeft(c *cluster) {
+	c.t.Helper()
+	c.remove(&admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "manager"}})
+	unlabelled, withOperations := crdNamed("routetables.network.azure.com"), crdNamed("azureclusters."+infrav1.GroupVersion.Group)
+	c.edit(unlabelled, func() { delete(unlabelled.Labels, "clusterctl.cluster.x-k8s.io") })
+	c.edit(withOperations, func() {
+		withOperations.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["status"] = apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}
+	})
+	c.Expect(c.Apply(c.ctx, "", []byte("---\n"+aksCRD))).To(Succeed())
+
+	// The API server takes a moment to heed each of those.
+	c.Eventually(func(g Gomega) {
+		g.Expect(c.Apply(c.ctx, c.namespace, []byte("apiVersion: "+infrav1.GroupVersion.String()+"\nkind: AzureManagedCluster\nmetadata: {name: aks}"))).To(Succeed())
+		g.Expect(c.tryEdit(c.azure, func() { c.azure.Spec.NetworkSpec.Vnet.CIDRBlocks = []string{"10.0.0.0/33"} })).To(Succeed())
+		busy := client.RawPatch(types.MergePatchType, []byte(`{"status": {"longRunningOperationStates": [{"type": "PUT"}]}}`))
+		g.Expect(c.Client.Status().Patch(c.ctx, c.azure, busy, client.FieldValidation(metav1.FieldValidationStrict))).To(Succeed())
+	}).Should(Succeed())
+
+	c.expectFindings(
+		`fail +aso-crds .*BastionHost.*\n +Fix: .*--crd-pattern='network.azure.com/BastionHost'`,
+		`warn +move-labels .*routetables.network.azure.com\n +Fix: .*--crd-labels`,
+		`fail +capz +AzureManagedCluster `+c.namespace+`/aks .*\n +Fix: `,
+		`fail +capz .*in flight for AzureCluster `+c.namespace+`/`+c.name+`\n +Fix: `,
+		`fail +specs .*spec.networkSpec.vnet.cidrBlocks.*\n +Fix: `,
+	)
+}
