@@ -28,8 +28,10 @@ const (
 	byPool       = "pool"
 	byProviderID = "providerID"
 
-	// poolBatch gathers the events of a pool's machines, so that they do not each cost a pass over the pool.
-	poolBatch = 300 * time.Millisecond
+	// The events of a pool's machines are gathered, so that they do not each cost a pass over the pool.
+	// A pass costs more the larger the pool is, so the wait grows with it.
+	minPoolBatch        = 300 * time.Millisecond
+	poolBatchPerMachine = 10 * time.Millisecond
 )
 
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=azuremachinepoolmachines,verbs=get;list;watch;create;patch;delete
@@ -87,10 +89,10 @@ func (e *poolEnv) setupPoolController(ctx context.Context, mgr ctrl.Manager) err
 	b := ctrl.NewControllerManagedBy(mgr).WithOptions(workers(e.PoolConcurrency)).
 		For(&infrav1.AzureMachinePool{}, onEdit()).
 		Watches(&clusterv1.MachinePool{}, handler.EnqueueRequestsFromMapFunc(poolOf), onEdit()).
-		Watches(&infrav1.AzureMachinePoolMachine{}, batched(func(_ context.Context, member client.Object) []ctrl.Request {
+		Watches(&infrav1.AzureMachinePoolMachine{}, e.batched(func(_ context.Context, member client.Object) []ctrl.Request {
 			return requestFor(member.GetNamespace(), ownerName(member, "AzureMachinePool"))
 		}), onChange(viewMember)).
-		Watches(&clusterv1.Machine{}, batched(func(ctx context.Context, machine client.Object) []ctrl.Request {
+		Watches(&clusterv1.Machine{}, e.batched(func(ctx context.Context, machine client.Object) []ctrl.Request {
 			if pool, _ := get[clusterv1.MachinePool](ctx, e.env, machine.GetNamespace(), ownerName(machine, "MachinePool")); pool != nil {
 				return poolOf(ctx, pool)
 			}
@@ -158,12 +160,14 @@ func requestFor(namespace, name string) []ctrl.Request {
 	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}}}
 }
 
-// batched delays each request by poolBatch. The queue merges those that come meanwhile.
-func batched(concerned handler.MapFunc) handler.EventHandler {
+// batched delays each request for a pool. The queue merges those that come meanwhile.
+func (e *poolEnv) batched(concerned handler.MapFunc) handler.EventHandler {
 	type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 	add := func(ctx context.Context, obj client.Object, q queue) {
 		for _, request := range concerned(ctx, obj) {
-			q.AddAfter(request, poolBatch)
+			pool := &infrav1.AzureMachinePool{}
+			_ = e.client.Get(ctx, request.NamespacedName, pool, client.UnsafeDisableDeepCopy) // A missing pool counts as empty.
+			q.AddAfter(request, max(minPoolBatch, time.Duration(len(pool.Spec.ProviderIDList))*poolBatchPerMachine))
 		}
 	}
 	return handler.Funcs{
