@@ -3,8 +3,9 @@ SHELL := bash
 .DEFAULT_GOAL := help
 
 CONTROLLER_GEN := bin/controller-gen
-GOLANGCI_LINT := bin/golangci-lint
-# Modules that hold code. hack/lint only pins the linter.
+LINT_VERSION := 2.12.2
+LINT_HOME := bin/golangci-lint-$(LINT_VERSION)
+GOLANGCI_LINT := $(LINT_HOME)/bin/golangci-lint
 MODULES := . hack/tools
 GENERATED := api config/crd/bases config/webhook/manifests.yaml config/rbac/role.yaml docs/api.md
 # Extra arguments for `go test`, such as TESTFLAGS='-run TestPause -v'.
@@ -100,6 +101,10 @@ $(CONTROLLER_GEN): hack/tools/go.mod
 	go -C hack/tools build -o "$(CURDIR)/$@" sigs.k8s.io/controller-tools/cmd/controller-gen
 	@touch $@
 
-$(GOLANGCI_LINT): hack/lint/go.mod
-	nice go -C hack/lint build -o "$(CURDIR)/$@" github.com/golangci/golangci-lint/v2/cmd/golangci-lint
-	@touch $@
+# Compiling the linter takes three minutes.
+$(GOLANGCI_LINT):
+	if command -v micromamba >/dev/null; then \
+	  micromamba create --quiet --yes --prefix "$(CURDIR)/$(LINT_HOME)" --override-channels --channel conda-forge golangci-lint=$(LINT_VERSION); \
+	else \
+	  GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); \
+	fi

@@ -125,7 +125,7 @@ func TestAnObjectThatIsNotReadyNeverLooksHealthy(t *testing.T) {
 	f.Expect(f.read(m.azure)).To(Succeed())
 	f.Expect(m.azure.Status.ObservedGeneration).To(BeEquivalentTo(-1))
 
-	f.Cloud.Hold(f.account)
+	defer f.Cloud.Hold(f.account)() // ASO would poll each held operation for as long as the stack runs.
 	m.cluster.submit()
 	f.Eventually(f.condition(m.cluster.azure, "Reconciling")).Should(HavePrefix("True"))
 	f.create(m.capi)
