@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/flowcontrol"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
@@ -41,8 +42,10 @@ type Client struct {
 	writes  map[types.UID]map[writeKey]write
 	swept   time.Time
 	claims  map[azureID]claim
-	// operators maps a namespace to that of the ASO which serves it.
-	operators map[string]string
+	// operators holds the ASO that serves each namespace.
+	operators map[string]operator
+	// lagReads paces the reads that a slow cache brings about, since it means a busy API server.
+	lagReads flowcontrol.PassiveRateLimiter
 }
 
 type claim struct {
@@ -60,7 +63,8 @@ func NewClient(mgr cluster.Cluster, fieldOwner string) *Client {
 		indexed:    map[reflect.Type]bool{},
 		writes:     map[types.UID]map[writeKey]write{},
 		claims:     map[azureID]claim{},
-		operators:  map[string]string{},
+		operators:  map[string]operator{},
+		lagReads:   flowcontrol.NewTokenBucketPassiveRateLimiter(0.5, 20),
 	}
 }
 
@@ -151,20 +155,4 @@ func (c *Client) claimParent(ctx context.Context, owner client.Object, obj Objec
 	}
 	c.claims[parent] = claim{owner: owner.GetUID(), at: time.Now()}
 	return true, nil
-}
-
-// operatorFor returns the namespace of the ASO that serves a namespace, if one has answered there.
-// An object that names it from the start is spared the second that ASO waits after writing it.
-func (c *Client) operatorFor(namespace string) string {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	return c.operators[namespace]
-}
-
-func (c *Client) learnOperator(it *item) {
-	if it.answered() {
-		c.mutex.Lock()
-		defer c.mutex.Unlock()
-		c.operators[it.object.GetNamespace()] = it.annotation(operatorNamespaceAnnotation)
-	}
 }

@@ -28,14 +28,16 @@ type writeKey struct {
 type write struct {
 	// resourceVersion is empty when the outcome of the write is not known.
 	resourceVersion string
-	deletion        bool
+	// After a deletion the object is terminating or gone. After a final one it is gone, and may have no new version.
+	deletion, final bool
 	at              time.Time
 }
 
 // Wrote notes a write to obj, made for the owner, so that Behind holds until the cache shows it.
 // Services note their own writes. If obj is terminating, its absence from the cache counts as showing it.
 func (c *Client) Wrote(owner, obj client.Object) {
-	c.note(owner, obj, write{resourceVersion: obj.GetResourceVersion(), deletion: !obj.GetDeletionTimestamp().IsZero()})
+	deletion := !obj.GetDeletionTimestamp().IsZero()
+	c.note(owner, obj, write{resourceVersion: obj.GetResourceVersion(), deletion: deletion, final: deletion && len(obj.GetFinalizers()) == 0})
 }
 
 func (c *Client) note(owner, obj client.Object, w write) {
@@ -83,13 +85,16 @@ func (c *Client) shows(ctx context.Context, key writeKey, w write) bool {
 	if w.deletion && apierrors.IsNotFound(err) {
 		return true
 	}
-	if order, err := resourceversion.CompareResourceVersion(cached.GetResourceVersion(), w.resourceVersion); err == nil && order >= 0 {
+	if order, err := resourceversion.CompareResourceVersion(cached.GetResourceVersion(), w.resourceVersion); err == nil && order >= 0 && !w.final {
 		return !w.deletion || !cached.GetDeletionTimestamp().IsZero()
 	}
-	if w.resourceVersion != "" && time.Since(w.at) < normalLag {
+	if time.Since(w.at) > maxLag {
+		return true
+	}
+	if (w.resourceVersion != "" && time.Since(w.at) < normalLag) || !c.lagReads.TryAccept() {
 		return false
 	}
 	live := reflect.New(key.kind).Interface().(client.Object)
 	err = c.uncached.Get(ctx, key.name, live)
-	return client.IgnoreNotFound(err) == nil && live.GetResourceVersion() == cached.GetResourceVersion() || time.Since(w.at) > maxLag
+	return client.IgnoreNotFound(err) == nil && live.GetResourceVersion() == cached.GetResourceVersion()
 }

@@ -3,7 +3,6 @@ package asoservice
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
@@ -58,30 +57,4 @@ func (r *run[T, S]) intact(it *item, policy string) bool {
 		controllerutil.ContainsFinalizer(obj, genruntime.ReconcilerFinalizer) &&
 		it.annotation(annotations.PerResourceSecret) == r.marks.Credential && it.annotation(annotations.ReconcilePolicy) == policy &&
 		it.record.Owner == r.owner.GetUID() && !it.record.Leaving
-}
-
-// offerToOperator lets any ASO take up the object. ASO ignores one that names an ASO in another namespace.
-func offerToOperator(obj Object, wake bool) {
-	genruntime.RemoveAnnotation(obj, operatorNamespaceAnnotation)
-	if wake {
-		nudge(obj)
-	}
-}
-
-// awaitOperator handles an object that no ASO has answered, in case it names one that is no longer there.
-func (p *pass) awaitOperator(ctx context.Context, it *item) Result {
-	if it.ready().Type != "" || it.record.Reclaimed {
-		return Result{}
-	}
-	if it.object.GetGeneration() == 1 && it.annotation(operatorNamespaceAnnotation) != "" && p.client.operatorFor(it.object.GetNamespace()) == "" {
-		// ASO has just put its name on the object, and would now rest for a second.
-		return ResultOf(p.patch(ctx, it, func(obj Object, _ *record) { nudge(obj) })).After(retryInterval)
-	}
-	if left := retryInterval - time.Since(it.object.GetCreationTimestamp().Time); left > 0 {
-		return Result{}.After(left)
-	}
-	return ResultOf(p.patch(ctx, it, func(obj Object, rec *record) {
-		offerToOperator(obj, true)
-		rec.Reclaimed = true
-	}))
 }

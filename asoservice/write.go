@@ -53,7 +53,7 @@ func (p *pass) apply(ctx context.Context, service string, spec Object, live *ite
 	if live == nil {
 		// The API server ignores a resource version on creation, and no existing object has this one.
 		obj.SetResourceVersion("1")
-		genruntime.AddAnnotation(obj, operatorNamespaceAnnotation, p.client.operatorFor(obj.GetNamespace()))
+		genruntime.AddAnnotation(obj, operatorNamespaceAnnotation, p.client.operatorFor(obj.GetNamespace()).namespace)
 	} else {
 		obj.SetName(live.object.GetName())
 		obj.SetUID(live.object.GetUID())

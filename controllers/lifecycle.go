@@ -78,7 +78,7 @@ func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (c
 		putOff, err = s.saveStatus(ctx, result)
 		result = result.After(putOff)
 	}
-	if !gone && s.object.GetResourceVersion() != version {
+	if s.object.GetResourceVersion() != version || (gone && err == nil) {
 		s.aso.Wrote(s.object, s.object)
 	}
 	if errors.Is(err, errStale) {
