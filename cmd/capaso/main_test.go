@@ -59,6 +59,7 @@ func TestRenderSaysWhereAndWhy(t *testing.T) {
 		`AzureMachineTemplate "gone", which is not in the input`:          {"shop-small # in use", "gone"},
 		"AzureMachineTemplate default/shop-small is also at <stdin>:":     {"name: shop-large", "name: shop-small"},
 		"AzureMachineTemplate default/shop-small: spec.template.spec.":    {"      networkInterfaces: [{subnetName: nodes}]\n", ""},
+		`:3: kind: there is no kind "cluster."; write Cluster`:            {"kind: Cluster\n", "kind: cluster.\n"},
 		`refers to the kind "azurecluster"`:                               {"kind: AzureCluster, name", "kind: azurecluster, name"},
 	} {
 		if stdout, stderr, code := capaso(t, edited(t, shop, edit...), "render", "-f", "-"); code != 1 || stdout != "" || !strings.Contains(stderr, want) {

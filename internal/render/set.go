@@ -8,7 +8,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
+	"golang.org/x/text/unicode/norm"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -79,8 +81,11 @@ func (s *Set) add(document *manifest.Document, namespace string) error {
 	if gvk.Kind == "ConfigMap" && key.Name == CatalogName {
 		return s.addCatalog(document)
 	}
-	if !ours && (!strings.HasSuffix(gvk.Group, clusterv1.GroupVersion.Group) || !slices.Contains(memberKinds, gvk.Kind)) {
+	if !strings.HasSuffix(gvk.Group, clusterv1.GroupVersion.Group) {
 		return nil
+	}
+	if !ours && !slices.Contains(memberKinds, gvk.Kind) {
+		return checkSpelling(document, gvk.Kind)
 	}
 
 	// The API server ignores a status, and CAPZ's has fields that ours lacks.
@@ -118,6 +123,17 @@ func (s *Set) add(document *manifest.Document, namespace string) error {
 	}
 	s.Objects[key] = &Object{Key: key, Typed: typed.(client.Object), Document: document}
 	s.Objects[key].Typed.SetNamespace(key.Namespace)
+	return nil
+}
+
+// checkSpelling refuses a slip in a kind that is read. Passed over, it would look like the object's deletion.
+func checkSpelling(document *manifest.Document, kind string) error {
+	plain := strings.TrimFunc(norm.NFKC.String(kind), func(r rune) bool { return !unicode.IsLetter(r) })
+	for _, known := range slices.AppendSeq(slices.Clone(memberKinds), maps.Keys(admissions)) {
+		if kind != known && strings.EqualFold(plain, known) {
+			return document.Errorf("kind", "there is no kind %q; write %s", kind, known)
+		}
+	}
 	return nil
 }
 
