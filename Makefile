@@ -16,7 +16,7 @@ IMAGE ?= ghcr.io/clusterapiprovideraso/cluster-api-provider-aso
 # Arguments for the benchmark, such as BENCHFLAGS='--clusters=5 --runs=1'. --help lists them.
 BENCHFLAGS ?=
 
-# Compiling Kubernetes and ASO is most of a first run. Less garbage collection and no debug data make it a third shorter.
+# Compiling Kubernetes and ASO is most of a first run. Less garbage collection and no debug data shorten it.
 # The released ASO controller needs 11 GB to compile as it is.
 ifneq ($(ASO),full)
 export GOGC ?= 400
