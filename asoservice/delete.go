@@ -121,10 +121,11 @@ func (r *run[T, S]) awaitDeletion(ctx context.Context, it *item, abandon bool) R
 }
 
 // restartDeletion has ASO ask again for a deletion that it follows by a Location URL, as it does a group's.
-// If such an operation ends in a server error, ASO takes that for a failed poll, and polls for ever with no error.
+// If such an operation ends in a server error, ASO takes that for a failed poll, and polls for ever. Its condition
+// stays as it was, which may be an earlier try's error.
 // A slow deletion looks the same and takes no harm, so each try gets as long as all those before it.
 func (p *pass) restartDeletion(ctx context.Context, it *item) Result {
-	if !strings.Contains(it.annotation(pollerTokenAnnotation), `"type":"loc"`) || !it.answered() || it.failure() != nil || it.deleted {
+	if !strings.Contains(it.annotation(pollerTokenAnnotation), `"type":"loc"`) || !it.answered() || it.deleted {
 		return Result{}
 	}
 	earlier := time.Since(it.object.GetDeletionTimestamp().Time) - it.age()

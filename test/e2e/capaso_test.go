@@ -142,7 +142,7 @@ func TestCapasoForetellsWhatAzureSees(t *testing.T) {
 	f.Expect(f.Apply(f.ctx, f.namespace, []byte(moved))).To(MatchError(ContainSubstring("spec.resourceGroup")))
 
 	// A group that the files lack is deleted only with --prune.
-	poolless := running[:strings.LastIndex(running[:strings.Index(running, "kind: MachinePool")], "---")]
+	poolless, _, _ := strings.Cut(running, "---\napiVersion: cluster.x-k8s.io/v1beta2\nkind: MachinePool\n")
 	f.Expect(f.planned(running, poolless, 2).Changes).To(And(
 		HaveEach(HaveField("Action", plan.Delete)), ContainElement(HaveField("Kind", "VirtualMachineScaleSet"))))
 	output, code := f.capaso(poolless, "plan", "-n", f.namespace, "-f", "-")

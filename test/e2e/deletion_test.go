@@ -151,9 +151,13 @@ func TestAClusterThatNeverStartedCanBeDeleted(t *testing.T) {
 func TestAGroupDeletionThatFailsSilentlyIsAskedForAgain(t *testing.T) {
 	f := newFixture(t, calm)
 	c := f.newCluster("silent").up()
+	// The first try leaves an error in ASO's condition, which the second does not clear.
+	f.Cloud.Inject(azuresim.Fault{Prefix: c.groupID(), Method: "DELETE", Count: 1})
 	f.Cloud.Inject(azuresim.Fault{Prefix: c.groupID(), Method: "DELETE", Count: 1, Effect: azuresim.FailOperation, Code: "InternalOperationError"})
 	since := time.Now()
 	c.down()
-	f.Expect(f.writesSince(since, c.groupID())).To(And(HaveEach("DELETE resourceGroups/silent"), Not(HaveLen(1))))
+	writes := f.writesSince(since, c.groupID())
+	f.Expect(writes).To(HaveEach("DELETE resourceGroups/silent"))
+	f.Expect(len(writes)).To(BeNumerically(">=", 3))
 	f.expectNothingLeft()
 }
