@@ -70,7 +70,7 @@ func createdGroups(groups []*resources.ResourceGroup) (ids []string) {
 // Azure deletes a group's contents far sooner than we could one by one.
 func (e *env) doomedGroup(ctx context.Context, azureCluster *infrav1.AzureCluster) (string, error) {
 	groups, err := asoservice.List[*resources.ResourceGroup](ctx, e.aso, azureCluster)
-	if err != nil || len(groups) != 1 || !ours(groups[0]) || asoservice.Outlives(groups[0]) || keepsGroups(azureCluster) {
+	if err != nil || len(groups) != 1 || !ours(groups[0]) || asoservice.Outlives(groups[0]) || azureCluster.KeepsResourceGroups() {
 		return "", err
 	}
 	return idOf(groups[0]), nil
@@ -82,11 +82,6 @@ func (s *session) findDoomed(ctx context.Context, azureCluster *infrav1.AzureClu
 		return "", nil
 	}
 	return s.doomedGroup(ctx, azureCluster)
-}
-
-func keepsGroups(azureCluster *infrav1.AzureCluster) bool {
-	value, set := azureCluster.Annotations[infrav1.KeepResourceGroupAnnotation]
-	return set && value != "false"
 }
 
 func ours(obj asoservice.Object) bool {

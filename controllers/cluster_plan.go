@@ -48,7 +48,7 @@ func groupService() clusterService[*resources.ResourceGroup] {
 	return clusterService[*resources.ResourceGroup]{
 		Name: "groups", Condition: "ResourceGroupReady", Irreplaceable: true,
 		Specs:   func(s *clusterScope) ([]*resources.ResourceGroup, error) { return s.specs.ResourceGroups(), nil },
-		Abandon: func(s *clusterScope, _ *resources.ResourceGroup) bool { return keepsGroups(s.azureCluster) },
+		Abandon: func(s *clusterScope, _ *resources.ResourceGroup) bool { return s.azureCluster.KeepsResourceGroups() },
 		OnPause: func(ctx context.Context, s *clusterScope, _ []*resources.ResourceGroup) asoservice.Result {
 			if s.pausedBy() == "" {
 				return asoservice.Result{}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -105,11 +104,11 @@ func (s *poolScope) decide(set *scaleSet) (rollout.Decision, error) {
 	if s.external() {
 		return rollout.Decision{}, nil
 	}
-	strategy := ptr.Deref(ptr.Deref(s.pool.Spec.Strategy, infrav1.AzureMachinePoolDeploymentStrategy{}).RollingUpdate, infrav1.MachineRollingUpdateDeployment{})
+	strategy := s.poolSpecs.Rollout()
 	decision, err := rollout.Decide(rollout.Pool{
 		Desired:        s.desired(),
-		MaxSurge:       ptr.Deref(strategy.MaxSurge, intstr.FromInt32(1)),
-		MaxUnavailable: ptr.Deref(strategy.MaxUnavailable, intstr.FromInt32(0)),
+		MaxSurge:       *strategy.MaxSurge,
+		MaxUnavailable: *strategy.MaxUnavailable,
 		Policy:         rollout.Policy(strategy.DeletePolicy),
 		Instances:      s.instances(set),
 		Pending:        max(0, s.unaccounted(set)),

@@ -5,10 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 )
@@ -151,24 +148,4 @@ func (config cloudConfig) encode(overrides *infrav1.CloudProviderConfigOverrides
 		return nil, err
 	}
 	return json.MarshalIndent(fields, "", indent)
-}
-
-// quantityAsFloat goes by way of the decimal text, which keeps 1.2 from becoming 1.2000000000000002.
-func quantityAsFloat(quantity *resource.Quantity) float64 {
-	if quantity == nil {
-		return 0
-	}
-	exact := quantity.DeepCopy()
-	// A value out of range comes back infinite, which JSON then refuses.
-	value, _ := strconv.ParseFloat(exact.AsDec().String(), 64)
-	return value
-}
-
-// convertJSON copies the fields of one value to those of another that have the same JSON names.
-func convertJSON[From, To any](from From, to *To) error {
-	text, err := json.Marshal(from)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(text, to)
 }

@@ -108,9 +108,6 @@ func (c *Cluster) Warnings() []string { return c.validate().warnings }
 // Name returns the name of the Cluster.
 func (c *Cluster) Name() string { return c.name }
 
-// OwnerTag returns the key of the tag that marks an Azure resource as this cluster's.
-func (c *Cluster) OwnerTag() string { return ownerTagPrefix + c.name }
-
 // GroupID returns the Azure ID of the cluster's resource group.
 func (c *Cluster) GroupID() string { return groupID(c.spec.SubscriptionID, c.spec.ResourceGroup) }
 
@@ -169,19 +166,4 @@ func (c *Cluster) objectMeta(id string) metav1.ObjectMeta { return objectMeta(c.
 // tags returns a cluster resource's tags. An empty role or name adds no tag.
 func (c *Cluster) tags(role, name string) map[string]string {
 	return tagSet{role: role, name: name, additional: []infrav1.Tags{c.spec.AdditionalTags}}.build(c.name)
-}
-
-// firstNonEmpty returns a copy of the first list that has an item.
-func firstNonEmpty(lists ...[]string) []string {
-	for _, list := range lists {
-		if len(list) > 0 {
-			return slices.Clone(list)
-		}
-	}
-	return nil
-}
-
-// containsFold looks for an Azure name, which is not case-sensitive.
-func containsFold(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
 }

@@ -199,7 +199,7 @@ func comparableBastion(bastion *infrav1.AzureBastion) *infrav1.AzureBastion {
 
 func (c *Cluster) validateSubnetsUpdate(f *findings, before *Cluster) {
 	// CAPZ records that it owns the vnet by storing the vnet's tags.
-	owned := before.pins.VnetOwned || before.spec.NetworkSpec.Vnet.Tags[before.OwnerTag()] == ownedTagValue
+	owned := before.pins.VnetOwned || before.spec.NetworkSpec.Vnet.Tags[OwnerTag(before.name)] == ownedTagValue
 	for _, was := range before.subnets {
 		now := c.subnetNamed(was.Name)
 		if was.ofBastion {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/netip"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -62,10 +61,6 @@ func warnIfOverridden(f *findings, path *field.Path, given, actual []string) {
 	if len(given) > 0 && !sameSet(given, actual) {
 		f.warn(path, fmt.Sprintf("has no effect, since the resource is not the cluster's; in Azure it has %v", actual))
 	}
-}
-
-func sameSet(a, b []string) bool {
-	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
 
 // validateSubnetCIDRs is lenient with defaults until the vnet is known to be ours: an existing subnet's CIDRs replace them.

@@ -56,7 +56,7 @@ func (m *Machine) AvailabilitySets() []*computeset.AvailabilitySet {
 			AzureName:                nameOf(id),
 			Owner:                    ownedBy(m.cluster.GroupID()),
 			Location:                 new(m.cluster.spec.Location),
-			Tags:                     m.tags("common", nameOf(id)),
+			Tags:                     m.tags(commonRole, nameOf(id)),
 			Sku:                      &computeset.Sku{Name: new("Aligned")},
 			PlatformFaultDomainCount: &faultDomains,
 		},

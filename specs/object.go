@@ -40,15 +40,6 @@ func objectMeta(clusterName, namespace, id string) metav1.ObjectMeta {
 	}
 }
 
-// optional returns a pointer to the value, or nil for the zero value.
-func optional[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
 // readPins decodes an object's pinned defaults. Without the annotation they are the zero value.
 func readPins[P any](obj metav1.Object) (P, *field.Error) {
 	var pins P

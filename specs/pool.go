@@ -71,7 +71,7 @@ func NewPool(in PoolInput) (*Pool, error) {
 	p.terminateNotice = p.given.Template.TerminateNotificationTimeout
 	p.resolveMode(in.ObservedMode)
 	p.resolveZones(owner.Spec.FailureDomains)
-	if !pool.Spec.CanRoll() {
+	if !p.CanRoll() {
 		p.warn("maxSurge and maxUnavailable both come to 0, so no change replaces an instance; raise one of them to roll the pool")
 	}
 	if _, fingerprint := parseSSHKey(spec.SSHPublicKey); fingerprint != "" {

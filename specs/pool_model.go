@@ -87,7 +87,7 @@ func (p *Pool) hashModel(kubernetesVersion string) string {
 		NICs:               p.nicModels(),
 	}
 	model.Image, model.Plan = imageModel(spec.Image)
-	model.SecureBoot, model.VTPM = spec.SecurityProfile.UEFI()
+	model.SecureBoot, model.VTPM = uefi(spec.SecurityProfile)
 	if !isWindows(spec) {
 		model.SSHKey = p.pins.SSHKey
 	}
@@ -144,7 +144,7 @@ func osDiskModel(disk *infrav1.OSDisk) diskModel {
 	if disk.DiffDiskSettings != nil {
 		model.Ephemeral, model.Placement = true, string(disk.DiffDiskSettings.Placement)
 	}
-	if encryption := disk.ConfidentialEncryption(); encryption != "" {
+	if encryption := confidentialEncryption(disk); encryption != "" {
 		model.Confidential, model.ConfidentialSet = string(encryption), encryptionSetID(disk.ManagedDisk.SecurityProfile.DiskEncryptionSet)
 	}
 	return model

@@ -28,7 +28,7 @@ func poolFaults(pool *infrav1.AzureMachinePool) field.ErrorList {
 	path, spec := field.NewPath("spec"), poolVMSpec(&pool.Spec)
 	faults := slices.Concat(
 		validateVM(poolPaths(path), spec),
-		pool.Spec.ValidateScaleSet(path),
+		validateScaleSet(path, &pool.Spec),
 		validateOptionalID(path.Child("providerID"), fromProviderID(spec.ProviderID), "Microsoft.Compute/virtualMachineScaleSets"),
 	)
 	pins, fault := readPins[poolPins](pool)
@@ -44,6 +44,18 @@ func poolFaults(pool *infrav1.AzureMachinePool) field.ErrorList {
 	}
 	if len(name) > limit {
 		faults = append(faults, field.Invalid(namePath, pool.Name, fmt.Sprintf("Azure limits this scale set's name to %d characters; use a shorter one", limit)))
+	}
+	return faults
+}
+
+// validateScaleSet checks the fields that a pool has and a machine lacks.
+func validateScaleSet(path *field.Path, spec *infrav1.AzureMachinePoolSpec) field.ErrorList {
+	faults := validateRollout(path.Child("strategy", "rollingUpdate"), rolloutOf(spec))
+	if minutes := spec.Template.TerminateNotificationTimeout; minutes != nil && (*minutes < 5 || *minutes > 15) {
+		faults = append(faults, field.Invalid(path.Child("template", "terminateNotificationTimeout"), *minutes, "use 5 to 15 minutes"))
+	}
+	if count := spec.PlatformFaultDomainCount; count != nil && (*count < 1 || *count > 5) {
+		faults = append(faults, field.Invalid(path.Child("platformFaultDomainCount"), *count, "use 1 to 5, or leave it out"))
 	}
 	return faults
 }
@@ -96,7 +108,7 @@ func frozenPoolFaults(pool, old *infrav1.AzureMachinePool) field.ErrorList {
 func ValidateAzureMachinePoolTemplate(template, old *infrav1.AzureMachinePoolTemplate, opts Options) field.ErrorList {
 	path, pool := field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
 	spec := poolVMSpec(pool)
-	faults := slices.Concat(validateVM(poolPaths(path), spec), validateTemplateVM(path, spec), pool.ValidateScaleSet(path))
+	faults := slices.Concat(validateVM(poolPaths(path), spec), validateTemplateVM(path, spec), validateScaleSet(path, pool))
 	if len(pool.ProviderIDList) > 0 {
 		faults = append(faults, field.Forbidden(path.Child("providerIDList"), "the controller sets it, so leave it out of a template"))
 	}
@@ -114,16 +126,13 @@ func ValidateAzureMachinePoolTemplate(template, old *infrav1.AzureMachinePoolTem
 
 // scaleSetFields returns the effective values of the fields that poolVMSpec leaves out.
 func scaleSetFields(spec *infrav1.AzureMachinePoolSpec) *infrav1.AzureMachinePoolSpec {
-	surge, unavailable, policy := spec.Rollout()
 	return &infrav1.AzureMachinePoolSpec{
 		Location:                 normalizeRegion(spec.Location),
 		OrchestrationMode:        cmp.Or(spec.OrchestrationMode, infrav1.OrchestrationUniform),
 		PlatformFaultDomainCount: spec.PlatformFaultDomainCount,
 		ZoneBalance:              spec.ZoneBalance,
 		Template:                 infrav1.AzureMachinePoolMachineTemplate{TerminateNotificationTimeout: spec.Template.TerminateNotificationTimeout},
-		Strategy: &infrav1.AzureMachinePoolDeploymentStrategy{
-			RollingUpdate: &infrav1.MachineRollingUpdateDeployment{MaxSurge: &surge, MaxUnavailable: &unavailable, DeletePolicy: policy},
-		},
+		Strategy:                 &infrav1.AzureMachinePoolDeploymentStrategy{RollingUpdate: new(rolloutOf(spec))},
 	}
 }
 

@@ -48,7 +48,7 @@ func (t tagSet) build(clusterName string) map[string]string {
 			set(key, additional[key])
 		}
 	}
-	set(ownerTagPrefix+clusterName, ownedTagValue)
+	set(OwnerTag(clusterName), ownedTagValue)
 	if t.cloud {
 		set(cloudTagPrefix+clusterName, ownedTagValue)
 	}

@@ -69,7 +69,7 @@ func (v *vm) warnOfUnusedFields() {
 			v.warn("the securityProfile of data disk %q has no effect: only the OS disk can have one", disk.NameSuffix)
 		}
 	}
-	secureBoot, vTPM := v.spec.SecurityProfile.UEFI()
+	secureBoot, vTPM := uefi(v.spec.SecurityProfile)
 	if profile := v.spec.SecurityProfile; profile != nil && profile.SecurityType != "" && !secureBoot && !vTPM {
 		v.warn("securityProfile.securityType has no effect until uefiSettings turns on secure boot or vTPM")
 	}

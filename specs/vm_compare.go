@@ -54,7 +54,7 @@ func canonicalVM(given *infrav1.AzureMachineSpec, pins vmPins, subscription stri
 		nic := &spec.NetworkInterfaces[i]
 		nic.AcceleratedNetworking = cmp.Or(nic.AcceleratedNetworking, pins.AcceleratedNetworking)
 	}
-	secureBoot, vTPM := spec.SecurityProfile.UEFI()
+	secureBoot, vTPM := uefi(spec.SecurityProfile)
 	security := ptr.Deref(spec.SecurityProfile, infrav1.SecurityProfile{})
 	security.EncryptionAtHost = cmp.Or(security.EncryptionAtHost, new(false))
 	security.UefiSettings = &infrav1.UefiSettings{SecureBootEnabled: &secureBoot, VTpmEnabled: &vTPM}

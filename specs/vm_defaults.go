@@ -62,7 +62,7 @@ func defaultDisks(spec *infrav1.AzureMachineSpec) {
 				disk.Lun = new(lun)
 			}
 		}
-		sku := disk.StorageAccountType()
+		sku := diskSKU(disk)
 		if sku == infrav1.StorageUltraSSD || sku == "PremiumV2_LRS" {
 			disk.CachingType = cmp.Or(disk.CachingType, infrav1.CachingNone)
 		}
@@ -90,6 +90,27 @@ func isWindows(spec *infrav1.AzureMachineSpec) bool {
 
 func ultraSSD(spec *infrav1.AzureMachineSpec) *bool {
 	return ptr.Deref(spec.AdditionalCapabilities, infrav1.AdditionalCapabilities{}).UltraSSDEnabled
+}
+
+// confidentialEncryption returns the encryption type that makes the disk's VM confidential, or "".
+func confidentialEncryption(d *infrav1.OSDisk) infrav1.SecurityEncryptionType {
+	if d.ManagedDisk == nil || d.ManagedDisk.SecurityProfile == nil {
+		return ""
+	}
+	return d.ManagedDisk.SecurityProfile.SecurityEncryptionType
+}
+
+// diskSKU returns "" if Azure is to choose.
+func diskSKU(d *infrav1.DataDisk) string {
+	return ptr.Deref(d.ManagedDisk, infrav1.ManagedDiskParameters{}).StorageAccountType
+}
+
+// uefi reports which firmware features are on. The profile may be nil.
+func uefi(s *infrav1.SecurityProfile) (secureBoot, vTPM bool) {
+	if s == nil || s.UefiSettings == nil {
+		return false, false
+	}
+	return ptr.Deref(s.UefiSettings.SecureBootEnabled, false), ptr.Deref(s.UefiSettings.VTpmEnabled, false)
 }
 
 // fromProviderID returns the Azure ID in a provider ID. An Azure ID is returned as it is.

@@ -3,7 +3,6 @@ package specs
 import (
 	"encoding/base64"
 	"fmt"
-	"strconv"
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
@@ -24,14 +23,6 @@ func computeReference(id string) *compute.SubResource {
 		return nil
 	}
 	return &compute.SubResource{Reference: reference(id)}
-}
-
-// clonePointer keeps what a builder returns from sharing memory with its source.
-func clonePointer[T any](value *T) *T {
-	if value == nil {
-		return nil
-	}
-	return new(*value)
 }
 
 func (v *vm) osProfile(id string) *compute.OSProfile {
@@ -76,7 +67,7 @@ func (v *vm) storageProfile(vmName string) *compute.StorageProfile {
 			profile.OsDisk.DiffDiskSettings.Placement = optional(compute.DiffDiskPlacement(diff.Placement))
 		}
 	}
-	if encryption := os.ConfidentialEncryption(); encryption != "" {
+	if encryption := confidentialEncryption(&os); encryption != "" {
 		profile.OsDisk.ManagedDisk.SecurityProfile = &compute.VMDiskSecurityProfile{
 			SecurityEncryptionType: new(compute.VMDiskSecurityProfile_SecurityEncryptionType(encryption)),
 			DiskEncryptionSet:      computeReference(encryptionSetID(os.ManagedDisk.SecurityProfile.DiskEncryptionSet)),
@@ -120,7 +111,7 @@ func (v *vm) securityProfile() *compute.SecurityProfile {
 		return nil
 	}
 	profile := compute.SecurityProfile{EncryptionAtHost: clonePointer(given.EncryptionAtHost)}
-	if secureBoot, vTPM := given.UEFI(); secureBoot || vTPM {
+	if secureBoot, vTPM := uefi(given); secureBoot || vTPM {
 		profile.SecurityType = optional(compute.SecurityProfile_SecurityType(given.SecurityType))
 		profile.UefiSettings = &compute.UefiSettings{
 			SecureBootEnabled: clonePointer(given.UefiSettings.SecureBootEnabled),
@@ -145,9 +136,7 @@ func (v *vm) spot() (*compute.Priority, *compute.EvictionPolicy, *compute.Billin
 	}
 	var billing *compute.BillingProfile
 	if spot.MaxPrice != nil {
-		// The decimal text gives the nearest float, which AsApproximateFloat64 does not.
-		price, _ := strconv.ParseFloat(new(spot.MaxPrice.DeepCopy()).AsDec().String(), 64)
-		billing = &compute.BillingProfile{MaxPrice: &price}
+		billing = &compute.BillingProfile{MaxPrice: new(quantityAsFloat(spot.MaxPrice))}
 	}
 	return new(compute.Priority_Spot), new(compute.EvictionPolicy(spot.EvictionPolicy)), billing
 }

@@ -75,8 +75,7 @@ func TestEveryPoolFieldIsHeeded(t *testing.T) {
 			SealScaleSet(set)
 			objects[0] = set
 		}
-		surge, unavailable, policy := spec.Rollout()
-		return spectest.JSON(t, objects, pool.Secrets(), pool.Warnings(), surge, unavailable, policy, strings.Contains(fmt.Sprint(pool.Blocked()), "spec.location"))
+		return spectest.JSON(t, objects, pool.Secrets(), pool.Warnings(), pool.Rollout(), strings.Contains(fmt.Sprint(pool.Blocked()), "spec.location"))
 	})
 	// The controller writes the list, and the schema allows one type of strategy.
 	if diff := cmp.Diff(append(dataDiskSecurity("template."), "providerIDList", "strategy.type"), got); diff != "" {

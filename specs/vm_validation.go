@@ -2,25 +2,28 @@ package specs
 
 import (
 	"fmt"
+	"maps"
 	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 )
 
-const maxIPConfigs = 256
+const (
+	maxIPConfigs = 256
+	maxSpotPrice = 100000
+)
 
 var (
-	vmSizePattern         = regexp.MustCompile(`^[\w-]+$`)
-	nicSubnetPattern      = regexp.MustCompile(`^[\w.-]{0,80}$`)
-	roleNamePattern       = regexp.MustCompile(`(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
-	roleDefinitionPattern = regexp.MustCompile(`(?i)^(/subscriptions/[^/]+)?/providers/Microsoft\.Authorization/roleDefinitions/[^/]+$`)
-	roleScopePattern      = regexp.MustCompile(`(?i)^(/subscriptions/[^/]+(/resourceGroups/[^/]+)?)?(/providers/[^/]+(/[^/]+/[^/]+)+)?/?$`)
+	vmSizePattern        = regexp.MustCompile(`^[\w-]+$`)
+	nicSubnetPattern     = regexp.MustCompile(`^[\w.-]{0,80}$`)
+	extensionNamePattern = regexp.MustCompile(`^\w[\w.-]{0,79}$`)
 )
 
 // validateVM holds the rules that machines, pools and their templates share.
@@ -28,13 +31,13 @@ func validateVM(paths vmPaths, spec *infrav1.AzureMachineSpec) field.ErrorList {
 	path := paths.template
 	faults := slices.Concat(
 		validateImage(path.Child("image"), spec.Image),
-		spec.OSDisk.Validate(path.Child("osDisk")),
-		infrav1.ValidateDataDisks(path.Child("dataDisks"), spec.DataDisks),
+		validateOSDisk(path.Child("osDisk"), &spec.OSDisk),
+		validateDataDisks(path.Child("dataDisks"), spec.DataDisks),
 		validateEncryptionSets(path, spec),
-		spec.SecurityProfile.Validate(path.Child("securityProfile"), &spec.OSDisk),
-		spec.Diagnostics.Validate(path.Child("diagnostics")),
-		spec.SpotVMOptions.Validate(path.Child("spotVMOptions")),
-		infrav1.ValidateExtensions(path.Child("vmExtensions"), spec.VMExtensions),
+		validateSecurity(path.Child("securityProfile"), spec.SecurityProfile, &spec.OSDisk),
+		validateDiagnostics(path.Child("diagnostics"), spec.Diagnostics),
+		validateSpot(path.Child("spotVMOptions"), spec.SpotVMOptions),
+		validateExtensions(path.Child("vmExtensions"), spec.VMExtensions),
 		validateNICs(path, spec),
 		validateUserIdentities(paths.spec, spec),
 		validateRole(paths.spec, spec),
@@ -64,7 +67,10 @@ func validateOptionalID(path *field.Path, id, resourceType string) field.ErrorLi
 }
 
 func validateImage(path *field.Path, image *infrav1.Image) field.ErrorList {
-	if faults := image.Validate(path); image == nil || image.Marketplace != nil || len(faults) > 0 {
+	if image == nil {
+		return nil
+	}
+	if faults := validateImageSource(path, image); image.Marketplace != nil || len(faults) > 0 {
 		return faults
 	}
 	id := imageID(image)
@@ -74,20 +80,83 @@ func validateImage(path *field.Path, image *infrav1.Image) field.ErrorList {
 	return field.ErrorList{field.Invalid(path, id, "this is not the ID of an image; it must start with /subscriptions/, /CommunityGalleries/ or /SharedGalleries/, and no name in it can hold a slash")}
 }
 
-func validateEncryptionSets(path *field.Path, spec *infrav1.AzureMachineSpec) field.ErrorList {
+func validateImageSource(path *field.Path, i *infrav1.Image) field.ErrorList {
 	var faults field.ErrorList
-	check := func(path *field.Path, set *infrav1.DiskEncryptionSetParameters) {
-		faults = append(faults, validateOptionalID(path.Child("diskEncryptionSet", "id"), encryptionSetID(set), "Microsoft.Compute/diskEncryptionSets")...)
+	sources := []bool{i.ID != "", i.Marketplace != nil, i.SharedGallery != nil, i.ComputeGallery != nil}
+	if first := slices.Index(sources, true); first < 0 || slices.Contains(sources[first+1:], true) {
+		faults = append(faults, field.Invalid(path, field.OmitValueType{}, "set exactly one of id, marketplace, computeGallery and sharedGallery"))
 	}
-	if disk := spec.OSDisk.ManagedDisk; disk != nil {
-		check(path.Child("osDisk", "managedDisk"), disk.DiskEncryptionSet)
-		if disk.SecurityProfile != nil {
-			check(path.Child("osDisk", "managedDisk", "securityProfile"), disk.SecurityProfile.DiskEncryptionSet)
+	if g := i.ComputeGallery; g != nil && (g.SubscriptionID == "") != (g.ResourceGroup == "") {
+		faults = append(faults, field.Required(path.Child("computeGallery"),
+			"set both subscriptionID and resourceGroup for a private gallery, or neither for a community one"))
+	}
+	return faults
+}
+
+func validateSecurity(path *field.Path, s *infrav1.SecurityProfile, osDisk *infrav1.OSDisk) field.ErrorList {
+	var faults field.ErrorList
+	profile, encryption := ptr.Deref(s, infrav1.SecurityProfile{}), confidentialEncryption(osDisk)
+	secureBoot, vTPM := uefi(s)
+	if encryption == "" {
+		if (secureBoot || vTPM) && profile.SecurityType != infrav1.SecurityTypeTrustedLaunch {
+			faults = append(faults, field.Invalid(path.Child("securityType"), profile.SecurityType,
+				"secure boot and vTPM need TrustedLaunch; for a confidential VM, set osDisk.managedDisk.securityProfile.securityEncryptionType"))
 		}
+		return faults
 	}
-	for i, disk := range spec.DataDisks {
-		if disk.ManagedDisk != nil {
-			check(path.Child("dataDisks").Index(i).Child("managedDisk"), disk.ManagedDisk.DiskEncryptionSet)
+	because := ", because the OS disk's securityEncryptionType is " + string(encryption)
+	if profile.SecurityType != infrav1.SecurityTypeConfidentialVM {
+		faults = append(faults, field.Invalid(path.Child("securityType"), profile.SecurityType, "set it to ConfidentialVM"+because))
+	}
+	if !vTPM {
+		faults = append(faults, field.Required(path.Child("uefiSettings", "vTpmEnabled"), "set it to true"+because))
+	}
+	if encryption == infrav1.EncryptDiskWithVMGuestState && !secureBoot {
+		faults = append(faults, field.Required(path.Child("uefiSettings", "secureBootEnabled"), "set it to true"+because))
+	}
+	if encryption == infrav1.EncryptDiskWithVMGuestState && ptr.Deref(profile.EncryptionAtHost, false) {
+		faults = append(faults, field.Forbidden(path.Child("encryptionAtHost"), "turn it off"+because))
+	}
+	return faults
+}
+
+func validateDiagnostics(path *field.Path, d *infrav1.Diagnostics) field.ErrorList {
+	if d == nil || d.Boot == nil || (d.Boot.StorageAccountType == infrav1.BootDiagnosticsUserManaged) == (d.Boot.UserManaged != nil) {
+		return nil
+	}
+	return field.ErrorList{field.Invalid(path.Child("boot", "userManaged"), field.OmitValueType{},
+		"set it when storageAccountType is UserManaged, and only then")}
+}
+
+func validateSpot(path *field.Path, s *infrav1.SpotVMOptions) field.ErrorList {
+	if s == nil || s.MaxPrice == nil {
+		return nil
+	}
+	if price := s.MaxPrice.AsApproximateFloat64(); price == -1 || price > 0 && price <= maxSpotPrice {
+		return nil
+	}
+	return field.ErrorList{field.Invalid(path.Child("maxPrice"), s.MaxPrice.String(), "use a price above 0 and up to 100000, or -1 for the on-demand price")}
+}
+
+// validateExtensions never quotes a setting's value.
+func validateExtensions(path *field.Path, extensions []infrav1.VMExtension) field.ErrorList {
+	var faults field.ErrorList
+	names := map[string]bool{}
+	for i, extension := range extensions {
+		path := path.Index(i)
+		name := strings.ToLower(extension.Name)
+		if names[name] || !extensionNamePattern.MatchString(name) {
+			faults = append(faults, field.Invalid(path.Child("name"), extension.Name, "use the extension's type, such as CustomScript, and list each once"))
+		}
+		names[name] = true
+		if extension.Publisher == "" || extension.Version == "" {
+			faults = append(faults, field.Required(path, "give the extension's publisher and version"))
+		}
+		for _, key := range slices.Sorted(maps.Keys(extension.ProtectedSettings)) {
+			if len(validation.IsConfigMapKey(key)) > 0 {
+				faults = append(faults, field.Invalid(path.Child("protectedSettings"), key,
+					"ASO reads these from a Secret, so use only letters, digits, '-', '_' and '.' in a key"))
+			}
 		}
 	}
 	return faults
@@ -122,46 +191,6 @@ func validateNICs(path *field.Path, spec *infrav1.AzureMachineSpec) field.ErrorL
 		if _, err := netip.ParseAddr(server); err != nil && server != "AzureProvidedDNS" {
 			faults = append(faults, field.Invalid(path.Child("dnsServers").Index(i), server, "use an IP address"))
 		}
-	}
-	return faults
-}
-
-func validateUserIdentities(path *field.Path, spec *infrav1.AzureMachineSpec) field.ErrorList {
-	var faults field.ErrorList
-	path = path.Child("userAssignedIdentities")
-	if (spec.Identity == infrav1.VMIdentityUserAssigned) != (len(spec.UserAssignedIdentities) > 0) {
-		faults = append(faults, field.Invalid(path, field.OmitValueType{}, "list at least one when identity is UserAssigned, and none otherwise"))
-	}
-	for i, identity := range spec.UserAssignedIdentities {
-		path := path.Index(i).Child("providerID")
-		if identity.ProviderID == "" {
-			faults = append(faults, field.Required(path, "give the identity's ARM ID"))
-		}
-		faults = append(faults, validateOptionalID(path, fromProviderID(identity.ProviderID), "Microsoft.ManagedIdentity/userAssignedIdentities")...)
-	}
-	return faults
-}
-
-func validateRole(path *field.Path, spec *infrav1.AzureMachineSpec) field.ErrorList {
-	var faults field.ErrorList
-	role := ptr.Deref(spec.SystemAssignedIdentityRole, infrav1.SystemAssignedIdentityRole{})
-	rolePath, oldPath := path.Child("systemAssignedIdentityRole"), path.Child("roleAssignmentName")
-	check := func(path *field.Path, value string, pattern *regexp.Regexp, fix string) {
-		switch {
-		case value == "":
-		case spec.Identity != infrav1.VMIdentitySystemAssigned:
-			faults = append(faults, field.Forbidden(path, "remove it, or set identity to SystemAssigned"))
-		case value == "/" || !pattern.MatchString(value):
-			faults = append(faults, field.Invalid(path, value, fix))
-		}
-	}
-	check(oldPath, spec.RoleAssignmentName, roleNamePattern, "use a GUID, or leave it out")
-	check(rolePath.Child("name"), role.Name, roleNamePattern, "use a GUID, or leave it out")
-	check(rolePath.Child("scope"), role.Scope, roleScopePattern, "use the ARM ID of a subscription, group or resource")
-	check(rolePath.Child("definitionID"), role.DefinitionID, roleDefinitionPattern,
-		"use an ID of the form /subscriptions/<id>/providers/Microsoft.Authorization/roleDefinitions/<GUID>")
-	if role.Name != "" && spec.RoleAssignmentName != "" && !strings.EqualFold(role.Name, spec.RoleAssignmentName) {
-		faults = append(faults, field.Forbidden(oldPath, "systemAssignedIdentityRole.name is set too; remove one"))
 	}
 	return faults
 }

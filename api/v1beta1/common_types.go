@@ -1,9 +1,5 @@
 package v1beta1
 
-// PinnedAnnotation holds, as JSON, the defaults that were chosen for an object
-// and must not shift later. Unlike status, it survives clusterctl move.
-const PinnedAnnotation = "aso.infrastructure.cluster.x-k8s.io/pinned"
-
 // Tags are Azure resource tags. Azure allows 50 on a resource, the provider's own included.
 // +kubebuilder:validation:MaxProperties=50
 type Tags map[string]string

@@ -152,7 +152,7 @@ func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) 
 	}
 	owner := &Owner{
 		Key: azure.Key, Cluster: in.name, Replicas: replicasOf(machinePool.Spec.Replicas), Resources: build(p),
-		Template: map[string]any{"model": p.Model()}, NeverRolls: !azurePool.Spec.CanRoll(),
+		Template: map[string]any{"model": p.Model()}, NeverRolls: !p.CanRoll(),
 	}
 	if p.Mode() == infrav1.OrchestrationUniform {
 		set := newResource(p.UniformScaleSets(int32(owner.Replicas))[0])

@@ -177,8 +177,7 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *specs.Cluster
 		return c
 	}
 
-	keep, decided := azureCluster.Annotations[infrav1.KeepResourceGroupAnnotation]
-	owner := &Owner{Key: o.Key, Cluster: cluster.Name, Resources: build(c), KeepsGroups: decided && keep != "false"}
+	owner := &Owner{Key: o.Key, Cluster: cluster.Name, Resources: build(c), KeepsGroups: azureCluster.KeepsResourceGroups()}
 	for i := range owner.Resources {
 		resource := &owner.Resources[i]
 		// No subnet has the empty name, so this asks about the vnet.
@@ -195,7 +194,7 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *specs.Cluster
 func (r *renderer) assume(o *Object, azureCluster *infrav1.AzureCluster, c *specs.Cluster) specs.Observed {
 	network := azureCluster.Spec.NetworkSpec
 	elsewhere := !strings.HasPrefix(strings.ToLower(c.VnetID()), strings.ToLower(c.GroupID())+"/")
-	exists := network.Vnet.Tags[c.OwnerTag()] != "owned" && (elsewhere || network.Vnet.ID != "")
+	exists := network.Vnet.Tags[specs.OwnerTag(c.Name())] != "owned" && (elsewhere || network.Vnet.ID != "")
 	if !*cmp.Or(r.options.VnetExists, &exists) {
 		r.note(o, "assumes that the vnet is the cluster's own; if it is not, pass --vnet-exists")
 		return specs.Observed{VnetOwned: true}
