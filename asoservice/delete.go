@@ -124,17 +124,19 @@ func (r *run[T, S]) awaitDeletion(ctx context.Context, it *item, abandon bool) R
 // If such an operation ends in a server error, ASO takes that for a failed poll, and polls for ever. Its condition
 // stays as it was, which may be an earlier try's error.
 // A slow deletion looks the same and takes no harm, so each try gets as long as all those before it.
+// So does a throttled poll. ASO is therefore not woken: the request takes the place of its next poll.
 func (p *pass) restartDeletion(ctx context.Context, it *item) Result {
 	if !strings.Contains(it.annotation(pollerTokenAnnotation), `"type":"loc"`) || !it.answered() || it.deleted {
 		return Result{}
 	}
-	earlier := time.Since(it.object.GetDeletionTimestamp().Time) - it.age()
-	if left := max(time.Minute, earlier) - it.age(); left > 0 {
+	running := min(it.age(), time.Since(it.record.RestartedAt))
+	earlier := time.Since(it.object.GetDeletionTimestamp().Time) - running
+	if left := max(time.Minute, earlier) - running; left > 0 {
 		return Result{}.After(left)
 	}
-	return ResultOf(p.patch(ctx, it, func(obj Object, _ *record) {
+	return ResultOf(p.patch(ctx, it, func(obj Object, rec *record) {
 		dropPoller(obj)
-		nudge(obj)
+		rec.RestartedAt = time.Now().UTC().Truncate(time.Second)
 	}))
 }
 

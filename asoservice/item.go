@@ -82,7 +82,7 @@ func (it *item) inFlight() bool {
 	switch {
 	case !it.open() || it.released():
 		return false
-	case it.deleted || !it.answered():
+	case it.deleted || !it.answered() || it.record.RestartedAt.After(it.ready().LastTransitionTime.Time):
 		return true
 	case it.failure() != nil:
 		return it.polling() && it.annotation(pollerIDAnnotation) != fusePollerID

@@ -80,6 +80,8 @@ type record struct {
 	Reclaimed bool `json:"reclaimed,omitempty"`
 	// Leaving means that we are about to delete the object.
 	Leaving bool `json:"leaving,omitempty"`
+	// RestartedAt is when ASO was last told to ask again for the deletion.
+	RestartedAt time.Time `json:"restartedAt,omitzero"`
 }
 
 type annotated interface {

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -154,10 +156,16 @@ func TestAGroupDeletionThatFailsSilentlyIsAskedForAgain(t *testing.T) {
 	// The first try leaves an error in ASO's condition, which the second does not clear.
 	f.Cloud.Inject(azuresim.Fault{Prefix: c.groupID(), Method: "DELETE", Count: 1})
 	f.Cloud.Inject(azuresim.Fault{Prefix: c.groupID(), Method: "DELETE", Count: 1, Effect: azuresim.FailOperation, Code: "InternalOperationError"})
+	// ASO does not report a throttled poll either. This one's wait is still on when the deletion is due to be asked for again.
+	const retryAfter = 70 * time.Second
+	f.Cloud.Inject(azuresim.Fault{Prefix: c.groupID(), Polls: true, Count: 1, Status: http.StatusTooManyRequests, RetryAfter: retryAfter})
 	since := time.Now()
 	c.down()
 	writes := f.writesSince(since, c.groupID())
 	f.Expect(writes).To(HaveEach("DELETE resourceGroups/silent"))
 	f.Expect(len(writes)).To(BeNumerically(">=", 3))
+	requests := f.Cloud.Requests(c.groupID())
+	throttled := slices.IndexFunc(requests, func(r azuresim.Request) bool { return r.Status == http.StatusTooManyRequests })
+	f.Expect(requests[throttled+1].Time).To(BeTemporally(">=", requests[throttled].Time.Add(retryAfter)))
 	f.expectNothingLeft()
 }
