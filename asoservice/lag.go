@@ -33,14 +33,14 @@ type write struct {
 	at              time.Time
 }
 
-// Wrote notes a write to obj, made for the owner, so that Behind holds until the cache shows it.
+// Wrote notes a write to obj, made for the owner with that UID, so that Behind holds until the cache shows it.
 // Services note their own writes. If obj is terminating, its absence from the cache counts as showing it.
-func (c *Client) Wrote(owner, obj client.Object) {
+func (c *Client) Wrote(owner types.UID, obj client.Object) {
 	deletion := !obj.GetDeletionTimestamp().IsZero()
 	c.note(owner, obj, write{resourceVersion: obj.GetResourceVersion(), deletion: deletion, final: deletion && len(obj.GetFinalizers()) == 0})
 }
 
-func (c *Client) note(owner, obj client.Object, w write) {
+func (c *Client) note(owner types.UID, obj client.Object, w write) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if time.Since(c.swept) > maxLag {
@@ -51,26 +51,26 @@ func (c *Client) note(owner, obj client.Object, w write) {
 			return len(writes) == 0
 		})
 	}
-	if c.writes[owner.GetUID()] == nil {
-		c.writes[owner.GetUID()] = map[writeKey]write{}
+	if c.writes[owner] == nil {
+		c.writes[owner] = map[writeKey]write{}
 	}
 	w.at = time.Now()
-	c.writes[owner.GetUID()][writeKey{reflect.TypeOf(obj).Elem(), client.ObjectKeyFromObject(obj)}] = w
+	c.writes[owner][writeKey{reflect.TypeOf(obj).Elem(), client.ObjectKeyFromObject(obj)}] = w
 }
 
-func (c *Client) forget(owner client.Object, shown func(writeKey, write) bool) {
+func (c *Client) forget(owner types.UID, shown func(writeKey, write) bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if maps.DeleteFunc(c.writes[owner.GetUID()], shown); len(c.writes[owner.GetUID()]) == 0 {
-		delete(c.writes, owner.GetUID())
+	if maps.DeleteFunc(c.writes[owner], shown); len(c.writes[owner]) == 0 {
+		delete(c.writes, owner)
 	}
 }
 
 // Behind reports whether the cache has yet to show a write made for the owner. A pass over such a cache would repeat
 // the write, or miss an object that it has to delete. The write's own event ends the wait.
-func (c *Client) Behind(ctx context.Context, owner client.Object) bool {
+func (c *Client) Behind(ctx context.Context, owner types.UID) bool {
 	c.mutex.Lock()
-	writes := maps.Clone(c.writes[owner.GetUID()])
+	writes := maps.Clone(c.writes[owner])
 	c.mutex.Unlock()
 
 	total := len(writes)

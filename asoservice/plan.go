@@ -114,7 +114,7 @@ func (p *Plan[S]) Pause(ctx context.Context, c *Client, scope S) Report {
 func (p *Plan[S]) run(ctx context.Context, current *pass, scope S, visit func([]runner, Report)) Report {
 	current.begin(scope)
 	var unusable Result
-	if current.client.Behind(ctx, scope.Owner()) {
+	if current.client.Behind(ctx, scope.Owner().GetUID()) {
 		unusable = Waiting("waiting for the cache").After(time.Second)
 	}
 	runners, report := make([]runner, len(p.steps)), make(Report, len(p.steps))

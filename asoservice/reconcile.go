@@ -153,7 +153,7 @@ func (r *run[T, S]) sealUp(ctx context.Context, it *item) Result {
 		r.seal(obj)
 		setPolicy(obj, policySkip)
 		rec.State, rec.Settled, rec.Problem = Sealed, false, nil
-		// Nothing is applied to it again. This ends the tracking of field managers, which doubles the cost of ASO's writes.
+		// Nothing is applied to it again. This ends the tracking of field managers, which each of ASO's writes would pay for.
 		obj.SetManagedFields([]metav1.ManagedFieldsEntry{{}})
 	}); err != nil {
 		return ResultOf(err)

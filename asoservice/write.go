@@ -78,7 +78,7 @@ func (p *pass) apply(ctx context.Context, service string, spec Object, live *ite
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(body.Object, obj); err != nil {
 		return nil, err
 	}
-	p.client.Wrote(p.owner, obj)
+	p.client.Wrote(p.owner.GetUID(), obj)
 	return newItem(obj), nil
 }
 
@@ -114,7 +114,7 @@ func (p *pass) patch(ctx context.Context, it *item, change func(Object, *record)
 	if err := p.client.cached.Patch(ctx, obj, patch, p.client.fieldOwner); err != nil {
 		return p.writeError(obj, err)
 	}
-	p.client.Wrote(p.owner, obj)
+	p.client.Wrote(p.owner.GetUID(), obj)
 	*it = *newItem(obj)
 	return nil
 }
@@ -130,7 +130,7 @@ func (p *pass) deleteObject(ctx context.Context, it *item) error {
 		return p.writeError(it.object, err)
 	}
 	it.deleted = true
-	p.client.note(p.owner, it.object, write{resourceVersion: it.object.GetResourceVersion(), deletion: true})
+	p.client.note(p.owner.GetUID(), it.object, write{resourceVersion: it.object.GetResourceVersion(), deletion: true})
 	return nil
 }
 
@@ -142,7 +142,7 @@ func (p *pass) writeError(obj Object, err error) error {
 		return Problem{Code: CodeInvalidSpec, Message: fmt.Sprintf("%s: ASO cannot express this: %v", describe(obj), err)}
 	case !apierrors.IsForbidden(err):
 		// The write may have landed although its answer did not.
-		p.client.note(p.owner, obj, write{})
+		p.client.note(p.owner.GetUID(), obj, write{})
 	}
 	return fmt.Errorf("writing %s: %w", describe(obj), err)
 }

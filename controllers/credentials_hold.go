@@ -83,11 +83,11 @@ func (e *env) appendFinalizer(ctx context.Context, holder, obj client.Object, fi
 		changed.SetFinalizers([]string{finalizer})
 		patch = client.MergeFromWithOptions(obj, client.MergeFromWithOptimisticLock{})
 	}
-	err := e.client.Patch(ctx, changed, patch)
-	if err == nil {
-		e.aso.Wrote(holder, changed)
+	if err := e.client.Patch(ctx, changed, patch); err != nil {
+		return client.IgnoreNotFound(err)
 	}
-	return err
+	e.aso.Wrote(holder.GetUID(), changed)
+	return nil
 }
 
 func (e *env) dropFinalizers(ctx context.Context, obj client.Object, unwanted func(string) bool) error {

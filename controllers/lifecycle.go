@@ -79,7 +79,7 @@ func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (c
 		result = result.After(putOff)
 	}
 	if s.object.GetResourceVersion() != version || (gone && err == nil) {
-		s.aso.Wrote(s.object, s.object)
+		s.aso.Wrote(s.object.GetUID(), s.object)
 	}
 	if errors.Is(err, errStale) {
 		result, err = result.After(cacheRetry), nil

@@ -63,9 +63,9 @@ func index[T any, P pointer[T]](ctx context.Context, indexer client.FieldIndexer
 }
 
 // get reads an object from the cache. It returns nil, and no error, if there is none.
-func get[T any, P pointer[T]](ctx context.Context, e *env, namespace, name string) (P, error) {
+func get[T any, P pointer[T]](ctx context.Context, e *env, namespace, name string, options ...client.GetOption) (P, error) {
 	obj := P(new(T))
-	if err := e.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, obj); err != nil {
+	if err := e.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, obj, options...); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
 	return obj, nil

@@ -68,7 +68,7 @@ func (s *machineScope) pauseAvailabilitySet(ctx context.Context) asoservice.Resu
 // leaveAvailabilitySet is called once the machine's VM is gone.
 func (s *machineScope) leaveAvailabilitySet(ctx context.Context) asoservice.Result {
 	return s.withAvailabilitySet(func(service setService, scope setScope) asoservice.Result {
-		if s.aso.Behind(ctx, s.azureMachine) {
+		if s.aso.Behind(ctx, s.azureMachine.GetUID()) {
 			// While the cache shows this machine's VM, no one would be the last to leave.
 			return asoservice.Waiting("leaving the availability set").After(cacheRetry)
 		}

@@ -190,7 +190,7 @@ func (s *poolScope) stampModel(ctx context.Context, m member) error {
 	if err := s.client.Patch(ctx, stamped, client.MergeFrom(m.AzureMachinePoolMachine)); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	s.aso.Wrote(s.pool, stamped)
+	s.aso.Wrote(s.pool.GetUID(), stamped)
 	return nil
 }
 
@@ -227,7 +227,7 @@ func (s *poolScope) add(ctx context.Context, name, providerID string, annotation
 	}
 	err := s.client.Create(ctx, poolMachine)
 	// Even a failed call may have created it.
-	s.aso.Wrote(s.pool, poolMachine)
+	s.aso.Wrote(s.pool.GetUID(), poolMachine)
 	if err != nil {
 		return fmt.Errorf("creating AzureMachinePoolMachine %s: %w", name, err)
 	}
@@ -251,7 +251,7 @@ func (s *session) deleteOnce(ctx context.Context, obj client.Object) error {
 	}
 	deleted := copyOf(obj)
 	deleted.SetDeletionTimestamp(new(metav1.Now()))
-	s.aso.Wrote(s.object, deleted)
+	s.aso.Wrote(s.object.GetUID(), deleted)
 	return nil
 }
 

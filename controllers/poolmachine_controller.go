@@ -191,7 +191,7 @@ func (s *memberScope) delete(ctx context.Context) asoservice.Result {
 	if s.pool != nil && !s.madeByUs && s.vm != nil && !deleting(s.vm) {
 		// A write of the set's capacity would bring the instance back. The pool starts none while this one is deleting.
 		defer s.lock(string(s.pool.UID))()
-		behind := s.aso.Behind(ctx, s.pool)
+		behind := s.aso.Behind(ctx, s.pool.GetUID())
 		if err := s.load(ctx, s.session); err != nil || behind || (s.set != nil && asoservice.Observe(s.set).Writable) {
 			return asoservice.Waiting("waiting for the scale set to be updated").And(asoservice.Result{Err: err}).After(time.Second)
 		}

@@ -34,17 +34,15 @@ func (e *env) ensureSecret(ctx context.Context, owner client.Object, name string
 	e.secretLocks.LockKey(key.String())
 	defer func() { utilruntime.Must(e.secretLocks.UnlockKey(key.String())) }()
 	if err := wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(ctx context.Context) (bool, error) {
-		return !e.aso.Behind(ctx, writerOf(key)), nil
+		return !e.aso.Behind(ctx, writersOf(key)), nil
 	}); err != nil {
 		return nil, err
 	}
 	return e.writeSecret(ctx, owner, key, fill)
 }
 
-// writerOf stands for all who write a Secret, so that the cache's lag is tracked by the Secret and not by an owner.
-func writerOf(secret client.ObjectKey) client.Object {
-	return &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{UID: types.UID(secret.String())}}
-}
+// writersOf stands for all who write a Secret, so that the cache's lag is tracked by the Secret and not by an owner.
+func writersOf(secret client.ObjectKey) types.UID { return types.UID(secret.String()) }
 
 func (e *env) writeSecret(ctx context.Context, owner client.Object, key client.ObjectKey, fill func(*corev1.Secret) error) (*corev1.Secret, error) {
 	name, clusterName := key.Name, clusterNameOf(owner)
@@ -90,7 +88,7 @@ func (e *env) writeSecret(ctx context.Context, owner client.Object, key client.O
 	if err != nil {
 		return nil, fmt.Errorf("writing Secret %s: %w", name, err)
 	}
-	e.aso.Wrote(writerOf(key), secret)
+	e.aso.Wrote(writersOf(key), secret)
 	return secret, nil
 }
 

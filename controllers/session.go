@@ -48,9 +48,9 @@ type session struct {
 // the last one, since acting on older objects would repeat a write or an event. gone may be nil.
 func withSession[T any, P ownerPointer[T]](e *env, run func(context.Context, *session, P) (ctrl.Result, error), gone reconcile.Func) reconcile.Func {
 	return func(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-		obj, err := get[T, P](ctx, e, request.Namespace, request.Name)
+		obj, err := get[T, P](ctx, e, request.Namespace, request.Name, client.UnsafeDisableDeepCopy)
 		if obj != nil {
-			if e.aso.Behind(ctx, obj) {
+			if e.aso.Behind(ctx, obj.GetUID()) {
 				return ctrl.Result{RequeueAfter: cacheRetry}, nil
 			}
 			// The cache may have caught up only after the first read.
