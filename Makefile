@@ -16,12 +16,16 @@ IMAGE ?= ghcr.io/clusterapiprovideraso/cluster-api-provider-aso
 # Arguments for the benchmark, such as BENCHFLAGS='--clusters=5 --runs=1'. --help lists them.
 BENCHFLAGS ?=
 
-# Compiling Kubernetes and ASO is most of a first run. Less garbage collection and no debug data shorten it.
+# Compiling Kubernetes and ASO is most of a first run. Less garbage collection shortens it.
 # The released ASO controller needs 11 GB to compile as it is.
 ifneq ($(ASO),full)
 export GOGC ?= 400
 endif
-export GOFLAGS := $(sort $(shell go env GOFLAGS) -gcflags=all=-dwarf=false)
+# So do no debug data, and no inlining in the packages that are large and little run. A release keeps its inlining.
+NOT_INLINED := github.com/Azure github.com/google cel.dev k8s.io/api k8s.io/apiserver k8s.io/client-go
+ifeq ($(findstring -dwarf=false,$(GOFLAGS)),)
+export GOFLAGS := $(shell go env GOFLAGS) -gcflags=all=-dwarf=false $(NOT_INLINED:%='-gcflags=%/...=-dwarf=false -l')
+endif
 
 .PHONY: help
 help: ## List the targets
@@ -43,10 +47,10 @@ up: ## Run the local stack until Ctrl-C, and print its kubeconfig
 build: ## Build the commands in cmd/ into bin/
 	go build -o bin/ ./cmd/...
 
-# -count=1 because the test cache cannot see that the manager's binary has changed.
+# -count=1 because the test cache cannot see that the manager's binary has changed. `make vet` has all of vet's checks.
 .PHONY: test
 test: ## Run every test; ASO=full uses the released ASO controller
-	for module in $(MODULES); do go -C $$module test -count=1 -timeout 75m ./... $(TESTFLAGS); done
+	for module in $(MODULES); do go -C $$module test -count=1 -vet=off -timeout 75m ./... $(TESTFLAGS); done
 
 .PHONY: parity
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>
@@ -92,6 +96,10 @@ release-manifests: ## Write the components, flavors and metadata, as a local rep
 .PHONY: release-image
 release-image: ## Write the manager's image for amd64 and arm64, as an OCI archive
 	go run ./hack/release -version "$(VERSION)" image
+
+.PHONY: goflags
+goflags: ## Print the GOFLAGS with which a plain go command shares make's build cache
+	@printenv GOFLAGS
 
 .PHONY: clean
 clean: ## Remove binaries and the local stack's files

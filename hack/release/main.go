@@ -57,7 +57,8 @@ func (r release) writeImage(ctx context.Context) error {
 	for _, architecture := range []string{"amd64", "arm64"} {
 		fmt.Printf("Building the manager for linux/%s. The first build takes several minutes.\n", architecture)
 		path := filepath.Join(scratch, architecture)
-		build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-o", path,
+		// -gcflags overrides the Makefile's, which trade the program's speed for the compiler's.
+		build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-gcflags=all=-dwarf=false", "-o", path,
 			"-ldflags", "-s -w -X "+module+"/internal/version.release="+r.version, "./cmd/manager")
 		build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+architecture)
 		if output, err := build.CombinedOutput(); err != nil {

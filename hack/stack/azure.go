@@ -80,6 +80,7 @@ func (s *Stack) newHost(dir string, programs kubernetes) (*kube.Host, error) {
 		"HOME=" + dir, "PATH=" + os.Getenv("PATH"),
 		"HTTPS_PROXY=" + s.Cloud.ProxyURL(), "HTTP_PROXY=" + s.Cloud.ProxyURL(), "SSL_CERT_FILE=" + trusted,
 	}}
+	host.Env = append(host.Env, s.options.Env...)
 	return host, errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(trusted, s.Cloud.CAPEM(), 0o600))
 }
 

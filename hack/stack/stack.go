@@ -50,6 +50,9 @@ type Options struct {
 	Cloud        *azuresim.Cloud
 	CloudOptions azuresim.Options
 
+	// Env holds further KEY=value settings for every process.
+	Env []string
+
 	// Kubeadm adds the kubeadm bootstrap and control plane providers.
 	Kubeadm bool
 	// AuditLog makes the API server log each of the manager's requests to Stack.AuditLogPath.

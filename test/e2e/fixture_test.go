@@ -226,5 +226,10 @@ func (f *fixture) finish() {
 	}
 	if f.t.Failed() {
 		f.t.Log(strings.Join(f.describeState(), "\n"))
+	} else if f.sharedStack == rough {
+		// ASO would sync them again at each later test's restart.
+		f.Eventually(func() error {
+			return f.Client.DeleteAllOf(f.ctx, &clusterv1.Cluster{}, client.InNamespace(f.namespace))
+		}).Should(Succeed())
 	}
 }

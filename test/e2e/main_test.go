@@ -53,6 +53,7 @@ func (s *sharedStack) start(t *testing.T) *sharedStack {
 // startStack keeps the logs under $CAPASO_LOGS, if that is set.
 func startStack(name string, options stack.Options) (*stack.Stack, error) {
 	options.Scheme = controllers.NewScheme()
+	options.Env = []string{"GOGC=400"} // CPU is scarcer than memory here.
 	if logs := os.Getenv("CAPASO_LOGS"); logs != "" {
 		options.Dir = filepath.Join(logs, name)
 	}

@@ -119,7 +119,6 @@ func (f *fixture) loadCluster(dir string) *stored {
 
 // in hands the cluster to a parallel subtest.
 func (c *stored) in(t *testing.T) *stored {
-	t.Parallel()
 	c.t, c.WithT = t, NewWithT(t)
 	t.Cleanup(c.finish)
 	return c

@@ -59,7 +59,6 @@ func (h *Host) NewEtcd(name string) (*Etcd, error) {
 		"--data-dir="+data,
 		"--listen-client-urls="+url, "--advertise-client-urls="+url,
 		"--listen-peer-urls="+peerURL, "--initial-advertise-peer-urls="+peerURL, "--initial-cluster=default="+peerURL,
-		"--heartbeat-interval=20", "--election-timeout=200", // A lone member still waits for its election.
 		"--unsafe-no-fsync",
 	)
 	p.Checks = []process.Check{process.Answers(http.DefaultClient, url+"/health")}
