@@ -71,7 +71,7 @@ vet: ## Run go vet
 
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint
-	for module in $(MODULES); do (cd $$module && GOGC=100 "$(CURDIR)/$(GOLANGCI_LINT)" run --config "$(CURDIR)/.golangci.yml" ./...); done
+	for module in $(MODULES); do (cd $$module && GOGC=200 "$(CURDIR)/$(GOLANGCI_LINT)" run ./...); done
 
 .PHONY: generate
 generate: $(CONTROLLER_GEN) ## Regenerate deep-copy code, CRDs, webhook manifests, RBAC and the API reference
