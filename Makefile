@@ -21,7 +21,7 @@ BENCHFLAGS ?=
 ifneq ($(ASO),full)
 export GOGC ?= 400
 endif
-# So do no debug data, and no inlining in the packages that are large and little run. A release keeps its inlining.
+# It also helps to leave out debug data, and inlining in large packages that run little. A release keeps its inlining.
 NOT_INLINED := github.com/Azure github.com/google cel.dev k8s.io/api k8s.io/apiserver k8s.io/client-go
 ifeq ($(findstring -dwarf=false,$(GOFLAGS)),)
 export GOFLAGS := $(shell go env GOFLAGS) -gcflags=all=-dwarf=false $(NOT_INLINED:%='-gcflags=%/...=-dwarf=false -l')

@@ -124,7 +124,7 @@ func (r *run[T, S]) awaitDeletion(ctx context.Context, it *item, abandon bool) R
 // If such an operation ends in a server error, ASO takes that for a failed poll, and polls for ever. Its condition
 // stays as it was, which may be an earlier try's error.
 // A slow deletion looks the same and takes no harm, so each try gets as long as all those before it.
-// So does a throttled poll. ASO is therefore not woken: the request takes the place of its next poll.
+// A throttled poll looks the same too, so ASO is not woken: the request takes the place of its next poll.
 func (p *pass) restartDeletion(ctx context.Context, it *item) Result {
 	if !strings.Contains(it.annotation(pollerTokenAnnotation), `"type":"loc"`) || !it.answered() || it.deleted {
 		return Result{}

@@ -83,7 +83,7 @@ func (it *item) inFlight() bool {
 	case !it.open() || it.released():
 		return false
 	case it.deleted || !it.answered() || it.record.RestartedAt.After(it.ready().LastTransitionTime.Time):
-		return true
+		return true // The condition is about an earlier try.
 	case it.failure() != nil:
 		return it.polling() && it.annotation(pollerIDAnnotation) != fusePollerID
 	default:
