@@ -117,7 +117,7 @@ func (f *fixture) loadCluster(dir string) *stored {
 	return c
 }
 
-// in hands the cluster to a parallel subtest.
+// in hands the cluster to a subtest.
 func (c *stored) in(t *testing.T) *stored {
 	c.t, c.WithT = t, NewWithT(t)
 	t.Cleanup(c.finish)
