@@ -10,111 +10,139 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/flowcontrol"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/cluster"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 )
 
 const (
-	ownerIndex  = "asoservice.owner"
-	parentIndex = "asoservice.parent"
-
-	// claimTime outlasts the cache's delay in showing another owner's write.
-	claimTime = 2 * time.Second
+	ownerIndex = "asoservice.owner"
+	idIndex    = "asoservice.id"
+	lockIndex  = "asoservice.lock"
+	groupIndex = "asoservice.group"
 )
+
+var indexes = map[string]func(Object) string{
+	ownerIndex: ownerNameOf,
+	idIndex:    func(obj Object) string { return string(idOf(obj)) },
+	lockIndex:  func(obj Object) string { return string(idOf(obj).lock()) },
+	groupIndex: func(obj Object) string { return string(idOf(obj).group()) },
+}
 
 // Client gives services their access to the API server. One serves all the controllers of a manager.
 type Client struct {
 	// OnOrphan, if set, is called for each orphan whose resource is being deleted.
 	OnOrphan func(Object)
+	// Follows, if set, picks the objects whose writes this manager sees to their end, where several share them.
+	Follows func(client.Object) bool
 
+	manager    manager.Manager
 	cached     client.Client
 	uncached   client.Reader
-	indexer    client.FieldIndexer
+	events     events.EventRecorder
 	fieldOwner client.FieldOwner
+	follower   controller.TypedController[objectKey]
+	// kinds holds an empty object of each watched kind, by Azure's name for the type in lower case.
+	kinds  map[string]Object
+	claims *utilcache.Expiring
 
-	mutex   sync.Mutex
-	indexed map[reflect.Type]bool
-	writes  map[types.UID]map[writeKey]write
-	swept   time.Time
-	claims  map[azureID]claim
+	mutex  sync.Mutex
+	writes map[types.UID]map[writeKey]write
+	swept  time.Time
 	// operators holds the ASO that serves each namespace.
 	operators map[string]operator
 	// lagReads paces the reads that a slow cache brings about, since it means a busy API server.
 	lagReads flowcontrol.PassiveRateLimiter
 }
 
-type claim struct {
-	owner types.UID
-	at    time.Time
-}
-
-// NewClient returns a Client that reads from the manager's cache and writes as the given field manager.
-func NewClient(mgr cluster.Cluster, fieldOwner string) *Client {
+// NewClient returns a Client that reads from the manager's cache, and writes objects and events under the given name.
+func NewClient(mgr manager.Manager, fieldOwner string) *Client {
 	return &Client{
+		manager:    mgr,
 		cached:     mgr.GetClient(),
 		uncached:   mgr.GetAPIReader(),
-		indexer:    mgr.GetFieldIndexer(),
+		events:     mgr.GetEventRecorder(fieldOwner),
 		fieldOwner: client.FieldOwner(fieldOwner),
-		indexed:    map[reflect.Type]bool{},
+		kinds:      map[string]Object{},
+		claims:     utilcache.NewExpiring(),
 		writes:     map[types.UID]map[writeKey]write{},
-		claims:     map[azureID]claim{},
 		operators:  map[string]operator{},
 		lagReads:   flowcontrol.NewTokenBucketPassiveRateLimiter(0.5, 20),
 	}
 }
 
-// Watch indexes the kinds, and has the controller wake an owner when one of its objects changes.
-// Call it for every kind before the manager starts.
+// Watch indexes the kinds, follows their writes, and has the controller wake an owner when one of its objects changes.
+// Call it for every kind, in one version, before the manager starts.
 func (c *Client) Watch(ctx context.Context, b *builder.Builder, kinds ...Object) error {
-	watched := map[reflect.Type]bool{}
+	watched := map[string]bool{}
 	for _, kind := range kinds {
-		kindType := reflect.TypeOf(kind)
-		if !watched[kindType] {
-			watched[kindType] = true
+		resourceType := strings.ToLower(kind.GetType())
+		if !watched[resourceType] {
+			watched[resourceType] = true
 			b.Owns(kind)
 		}
-		if c.indexed[kindType] {
+		if c.kinds[resourceType] != nil {
 			continue
 		}
-		c.indexed[kindType] = true
-		for name, index := range map[string]client.IndexerFunc{ownerIndex: indexByOwner, parentIndex: indexByParent} {
-			if err := c.indexer.IndexField(ctx, kind, name, index); err != nil {
-				return fmt.Errorf("indexing %s: %w", kindOf(kind), err)
+		c.kinds[resourceType] = kind
+		for name, key := range indexes {
+			if err := c.manager.GetFieldIndexer().IndexField(ctx, kind, name, func(obj client.Object) []string {
+				return slices.DeleteFunc([]string{key(obj.(Object))}, func(value string) bool { return value == "" })
+			}); err != nil {
+				return fmt.Errorf("indexing %s: %w", kind.GetType(), err)
 			}
+		}
+		if err := c.followKind(kind); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func indexByOwner(obj client.Object) []string {
-	if owner := metav1.GetControllerOfNoCopy(obj); owner != nil {
-		return []string{string(owner.UID)}
-	}
-	return nil
-}
-
-func indexByParent(obj client.Object) []string {
-	if parent := idOf(obj.(Object)).parent(); parent != "" {
-		return []string{string(parent)}
-	}
-	return nil
-}
-
-// List returns the cached objects of kind T that the owner controls, in order of name. They are read only.
+// List returns the owner's cached objects of kind T, in order of name. They are read only.
 func List[T Object](ctx context.Context, c *Client, owner client.Object) ([]T, error) {
-	return list(ctx, c, newObject[T](), client.InNamespace(owner.GetNamespace()), client.MatchingFields{ownerIndex: string(owner.GetUID())})
+	objects, err := c.owned(ctx, newObject[T](), owner)
+	return convert[T](objects), err
 }
 
-func list[T Object](ctx context.Context, c *Client, kind T, options ...client.ListOption) ([]T, error) {
-	gvk, err := c.cached.GroupVersionKindFor(kind)
-	if err != nil {
-		return nil, err
+// InGroup returns the cached objects, of every kind and owner, whose resources lie in a resource group.
+func (c *Client) InGroup(ctx context.Context, groupID string) (all []Object, _ error) {
+	for _, kind := range c.kinds {
+		objects, err := list(ctx, c, kind, client.MatchingFields{groupIndex: string(newID(groupID))})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
 	}
+	slices.SortFunc(all, func(a, b Object) int { return strings.Compare(string(idOf(a)), string(idOf(b))) })
+	return all, nil
+}
+
+// owned goes by the owner's name, since a restore from backup gives it a new UID and drops the references to it.
+func (c *Client) owned(ctx context.Context, kind Object, owner client.Object) ([]Object, error) {
+	return list(ctx, c, kind, client.InNamespace(owner.GetNamespace()), client.MatchingFields{ownerIndex: c.nameOf(owner)})
+}
+
+func (c *Client) kindOf(obj client.Object) schema.GroupVersionKind {
+	kind, err := c.cached.GroupVersionKindFor(obj)
+	utilruntime.Must(err)
+	return kind
+}
+
+func (c *Client) nameOf(owner client.Object) string {
+	return c.kindOf(owner).Kind + "/" + owner.GetName()
+}
+
+func list(ctx context.Context, c *Client, kind Object, options ...client.ListOption) ([]Object, error) {
+	gvk := c.kindOf(kind)
 	empty, err := c.cached.Scheme().New(gvk.GroupVersion().WithKind(gvk.Kind + "List"))
 	if err != nil {
 		return nil, err
@@ -122,37 +150,15 @@ func list[T Object](ctx context.Context, c *Client, kind T, options ...client.Li
 	if err := c.cached.List(ctx, empty.(client.ObjectList), append(options, client.UnsafeDisableDeepCopy)...); err != nil {
 		return nil, fmt.Errorf("listing %s objects: %w", gvk.Kind, err)
 	}
-	var objects []T
+	var objects []Object
 	err = meta.EachListItem(empty, func(obj runtime.Object) error {
-		objects = append(objects, obj.(T))
+		objects = append(objects, obj.(Object))
 		return nil
 	})
-	slices.SortFunc(objects, func(a, b T) int { return strings.Compare(a.GetName(), b.GetName()) })
+	slices.SortFunc(objects, func(a, b Object) int { return strings.Compare(a.GetName(), b.GetName()) })
 	return objects, err
 }
 
 func newObject[T Object]() T { return reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T) }
 
-// claimParent reports whether no other owner is writing a sibling of obj, and if so keeps them out for a moment.
-func (c *Client) claimParent(ctx context.Context, owner client.Object, obj Object) (bool, error) {
-	parent := idOf(obj).parent()
-	siblings, err := list(ctx, c, obj, client.MatchingFields{parentIndex: string(parent)})
-	if err != nil || slices.ContainsFunc(siblings, func(sibling Object) bool {
-		return !metav1.IsControlledBy(sibling, owner) && newItem(sibling).inFlight()
-	}) {
-		return false, err
-	}
-
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	for id, held := range c.claims {
-		if time.Since(held.at) > claimTime {
-			delete(c.claims, id)
-		}
-	}
-	if held, ok := c.claims[parent]; ok && held.owner != owner.GetUID() {
-		return false, nil
-	}
-	c.claims[parent] = claim{owner: owner.GetUID(), at: time.Now()}
-	return true, nil
-}
+func blank(kind Object) Object { return reflect.New(reflect.TypeOf(kind).Elem()).Interface().(Object) }

@@ -1,17 +1,14 @@
-// Package asoservice keeps Azure Service Operator (ASO) objects equal to what pure functions ask for,
-// without ever taking over, recreating or leaking an Azure resource.
+// Package asoservice keeps Azure resources as pure functions ask for them, through Azure Service Operator (ASO),
+// without ever taking over, recreating or leaking one.
 //
 // A [Service] manages one owner's objects of one kind. A [Plan] runs several in dependency order.
 // Neither waits for Azure: call them from a reconciler that watches the objects, as [Client.Watch] arranges.
 //
-// ASO repeats a whole PUT every hour, at every restart and on every unpause, takes over whatever has the name it is
-// given, and deletes the resource with the object. The package answers with four mechanisms:
+// Left alone, ASO repeats a whole PUT every hour and at every restart, takes over whatever has the name it is given,
+// and deletes the resource with the object. So here an object rests read-only, and leaves that only for one request:
 //
-//   - Probe: an object starts on the skip policy, where ASO only reads. Only a definite not-found, or proof that the
-//     resource is ours, lets ASO write. It then runs on detach-on-delete, so that losing the object loses nothing.
-//   - Seal: a resource that others also write to, or that must not come back, returns to skip for good once it exists.
-//   - Fuse: a sealed spec cannot be resolved, so no PUT follows even if its policy is changed.
-//   - Nudge: a harmless spec edit makes ASO read or retry now, rather than in an hour.
+//	rest ──(a difference, or a deletion)──> read ──> prove ──> merge ──> write once ──> rest
 //
-// An object reaches the manage policy only in the moment before the package deletes it.
+// Every write and deletion rests on a fresh read, and on a proof that the resource is the owner's or does not exist.
+// It leaves a log line, and an event on the owner, that name both.
 package asoservice

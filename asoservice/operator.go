@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
 // operator is an installation of ASO. It ignores an object that names another.
@@ -24,37 +24,33 @@ func (c *Client) operatorFor(namespace string) operator {
 func (c *Client) learnOperator(it *item) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	namespace, at := it.object.GetNamespace(), it.ready().LastTransitionTime.Time
-	if it.answered() && at.After(c.operators[namespace].answeredAt) {
-		c.operators[namespace] = operator{namespace: it.annotation(operatorNamespaceAnnotation), answeredAt: at}
-	}
-}
-
-// offerToOperator lets any ASO take up the object.
-func offerToOperator(obj Object, wake bool) {
-	genruntime.RemoveAnnotation(obj, operatorNamespaceAnnotation)
-	if wake {
-		nudge(obj)
+	if at := it.Ready.LastTransitionTime.Time; it.Answered() && at.After(c.operators[it.Namespace].answeredAt) {
+		c.operators[it.Namespace] = operator{namespace: it.Operator(), answeredAt: at}
 	}
 }
 
 // awaitOperator handles an object that no ASO has answered, in case it names one that is no longer there.
 func (p *pass) awaitOperator(ctx context.Context, it *item) Result {
-	if it.ready().Type != "" || it.record.Reclaimed {
+	if it.Ready.Type != "" || it.record.Reclaimed || it.dropped {
 		return Result{}
 	}
-	named, known := it.annotation(operatorNamespaceAnnotation), p.client.operatorFor(it.object.GetNamespace())
-	switch left := retryInterval - time.Since(it.object.GetCreationTimestamp().Time); {
-	case it.object.GetGeneration() == 1 && named != "" && known.namespace == "":
+	const patience = state.RetryInterval
+	woken, known := it.Clone(), p.client.operatorFor(it.Namespace)
+	woken.Refresh()
+	switch left := patience - time.Since(it.CreationTimestamp.Time); {
+	case it.Generation == 1 && it.Operator() != "" && known.namespace == "" && !it.Writable():
 		// ASO has just written its name, and would now rest for a second.
-		return ResultOf(p.patch(ctx, it, func(obj Object, _ *record) { nudge(obj) })).After(retryInterval)
 	case left > 0:
 		return Result{}.After(left)
-	case named == known.namespace && time.Since(known.answeredAt) < retryInterval:
-		return Result{}.After(retryInterval) // It is there, and has a backlog.
-	}
-	return ResultOf(p.patch(ctx, it, func(obj Object, rec *record) {
-		offerToOperator(obj, true)
+	case it.Operator() == known.namespace && time.Since(known.answeredAt) < patience:
+		return Result{}.After(patience) // It is there, and has a backlog.
+	case it.Writable() && !it.Terminating():
+		return Result{}.After(patience) // It may be sending the object just now, and the write will time out if not.
+	default:
+		rec := it.record
 		rec.Reclaimed = true
-	}))
+		woken.AssignTo("")
+		woken.Annotate(RecordAnnotation, rec.String())
+	}
+	return Result{Err: ResultOf(p.client.patch(ctx, p.owner, it, woken)).Err}.After(patience)
 }

@@ -1,90 +1,134 @@
 package asoservice
 
 import (
-	"context"
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
+
+// maxWaitingProbes bounds the children of one parent that are read ahead of their turn. ASO keeps reading each.
+const maxWaitingProbes = 16
 
 // pass is what the steps of one run of a plan know about each other. It orders their writes.
 type pass struct {
 	client *Client
+	intent state.Intent
 	owner  client.Object
 	marks  Marks
-	// recovering is set when objects may be made, but nothing may be written to Azure.
-	recovering bool
 
-	// items holds the live objects of each step.
-	items [][]*item
+	steps []*step
+	byID  map[azureID]*item
+	// children holds the objects by the resource that Azure locks for their writes.
+	children map[azureID][]*item
 	// unready holds the wanted resources of the steps so far that cannot be referred to yet.
-	unready []azureID
+	unready sets.Set[azureID]
+	// users holds the objects whose resources use, or lie in, each resource. It is filled on first use.
+	users map[azureID][]user
 }
 
-func (p *pass) begin(scope Scope) {
-	p.owner, p.marks = scope.Owner(), scope.Marks()
+type user struct {
+	*item
+	step   int
+	inside bool
 }
 
-// missingReference waits while the spec names a resource that is not ready. ASO does not watch references,
-// and a lost race costs up to an hour.
-func (p *pass) missingReference(w *wanted) Result {
-	for _, id := range p.unready {
-		if id.namedIn(w.json) {
-			return Waiting("%s: waiting for %s", describe(w.object), id.name())
+func newPass(c *Client, intent state.Intent, scope Scope) *pass {
+	return &pass{
+		client: c, intent: intent, owner: scope.Owner(), marks: scope.Marks(),
+		byID: map[azureID]*item{}, children: map[azureID][]*item{}, unready: sets.New[azureID](),
+	}
+}
+
+func (p *pass) add(s *step) *step {
+	s.pass, s.index = p, len(p.steps)
+	p.steps = append(p.steps, s)
+	return s
+}
+
+// writeTurn says what a write waits for: its references must be ready, and Azure must not be changing them.
+// ASO does not watch references, and a lost race costs a retry.
+func (p *pass) writeTurn(w *wanted) string {
+	locks := []azureID{w.id}
+	for _, reference := range document.AzureIDs(w.Object.Spec) {
+		for id := range newID(reference).lineage() {
+			if id != w.id && p.unready.Has(id) {
+				return "waiting for " + id.name()
+			}
+			locks = append(locks, id)
 		}
 	}
-	return Result{}
-}
-
-// turn waits until the wanted resource may be written: its references are ready and Azure is not changing them.
-func (p *pass) turn(ctx context.Context, w *wanted) Result {
-	if result := p.missingReference(w); !result.Done() {
-		return result
-	}
-	for _, items := range p.items {
-		for _, other := range items {
-			if parent := other.id.parent(); parent != "" && other.id != w.id && parent.namedIn(w.json) && other.inFlight() {
-				return Waiting("%s: waiting for %s", describe(w.object), other.id.name())
+	for _, lock := range locks {
+		for _, other := range p.children[lock] {
+			if other.id != w.id && other.inFlight() && lock != w.id.lock() {
+				return "waiting for " + other.id.name()
 			}
 		}
 	}
-	return p.parentTurn(ctx, w.object)
+	return p.siblingTurn(w.id)
 }
 
-// parentTurn waits while Azure is writing another child of the same parent, since it allows one such write at a time.
-// The child may belong to another owner, whose events do not wake this one.
-func (p *pass) parentTurn(ctx context.Context, obj Object) Result {
-	id := idOf(obj)
-	if id.parent() == "" {
-		return Result{}
+// siblingTurn waits while Azure is writing another child of the same parent, since it allows one such write at a time.
+// The read before that write counts, or every sibling would be read for each.
+func (p *pass) siblingTurn(id azureID) string {
+	if slices.ContainsFunc(p.children[id.lock()], func(other *item) bool {
+		return other.id != id && (other.inFlight() || (other.record.Phase == state.Reading && !other.Answered() && !other.dropped))
+	}) {
+		return "waiting for its turn on " + id.lock().name()
 	}
-	for _, items := range p.items {
-		if slices.ContainsFunc(items, func(other *item) bool {
-			return other.id != id && other.id.parent() == id.parent() && other.inFlight()
-		}) {
-			return Waiting("%s: waiting for its turn on %s", describe(obj), id.parent().name())
-		}
-	}
-	if free, err := p.client.claimParent(ctx, p.owner, obj); !free {
-		return Waiting("%s: waiting for its turn on %s", describe(obj), id.parent().name()).And(Result{Err: err}).After(time.Second)
-	}
-	return Result{}
+	return ""
 }
 
-// user returns an object of a later step whose resource may still be using the given one, or nil.
-func (p *pass) user(step int, id azureID) *item {
-	for _, items := range p.items[step+1:] {
-		for _, other := range items {
-			if !other.ours() || other.released() {
-				continue
-			}
-			// Until an update has gone through, only the status tells what Azure still holds.
-			stillInAzure := !other.settled() && id.namedIn(lowerJSON(other.object.GetStatus()))
-			if id.contains(other.id) || stillInAzure || id.namedIn(lowerJSON(other.object.GetSpec())) {
-				return other
+func (p *pass) probesWaiting(id azureID) (count int) {
+	for _, other := range p.children[id.lock()] {
+		if other.record.Ownership == state.Probing && other.record.Failure == nil && (other.NotFound() || !other.Answered()) {
+			count++
+		}
+	}
+	return count
+}
+
+func (p *pass) roomMade(id azureID) bool {
+	return slices.ContainsFunc(p.children[id.lock()], func(other *item) bool { return other.Terminating() && other.inFlight() })
+}
+
+// usersOf returns the resources of ours, in later steps, that may still be using the given one.
+func (p *pass) usersOf(id azureID, step int) []user {
+	if p.users == nil {
+		p.users = map[azureID][]user{}
+		for _, s := range p.steps {
+			for _, it := range s.items {
+				p.indexUser(user{item: it, step: s.index})
 			}
 		}
 	}
-	return nil
+	return slices.DeleteFunc(slices.Clone(p.users[id]), func(u user) bool { return u.step <= step || u.dropped })
+}
+
+func (p *pass) indexUser(u user) {
+	inside := sets.New(slices.Collect(u.id.up().lineage())...)
+	used := inside.Clone()
+	for _, reference := range u.references() {
+		used.Insert(slices.Collect(newID(reference).lineage())...)
+	}
+	for id := range used {
+		u.inside = inside.Has(id)
+		p.users[id] = append(p.users[id], u)
+	}
+}
+
+// containers reports on the resources that contain one.
+func (p *pass) containers(id azureID) (goneAt time.Time, deleted bool) {
+	for outer := range id.up().lineage() {
+		if it := p.byID[outer]; it != nil {
+			if deleted = deleted || it.Deleted(); it.record.GoneAt.After(goneAt) {
+				goneAt = it.record.GoneAt
+			}
+		}
+	}
+	return goneAt, deleted
 }

@@ -10,6 +10,8 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/trace"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
 const defaultTimeout = 30 * time.Second
@@ -17,18 +19,7 @@ const defaultTimeout = 30 * time.Second
 // Step is a [Service] of any kind.
 type Step[S Scope] interface {
 	kind() Object
-	bind(p *pass, scope S) runner
-}
-
-// runner is one service bound to one pass.
-type runner interface {
-	describe() (outcome Outcome, timeout time.Duration)
-	load(ctx context.Context) error
-	apply(ctx context.Context) Result
-	prune(ctx context.Context) Result
-	delete(ctx context.Context, mayStart bool) Result
-	pause(ctx context.Context) Result
-	block()
+	bind(scope S) *step
 }
 
 // ID names a step of a plan.
@@ -62,36 +53,36 @@ func (p *Plan[S]) Kinds() []Object {
 
 // Reconcile applies the steps forwards, then prunes their orphans backwards.
 func (p *Plan[S]) Reconcile(ctx context.Context, c *Client, scope S) Report {
-	return p.run(ctx, &pass{client: c}, scope, func(runners []runner, report Report) {
-		for i, r := range runners {
+	return p.run(ctx, c, state.Apply, scope, func(steps []*step, report Report) {
+		for i, r := range steps {
 			if waitsFor := slices.IndexFunc(p.after[i], func(id ID) bool { return !report[id].Done() }); waitsFor >= 0 {
 				report[i].Result = Waiting("%s: waiting for %s", report[i].Service, report[p.after[i][waitsFor]].Service)
-				r.block()
+				r.skip()
 				continue
 			}
 			report[i].Result = traced(ctx, r, "reconcile", r.apply)
 		}
-		for i, r := range slices.Backward(runners) {
+		for i, r := range slices.Backward(steps) {
 			report[i].Result = report[i].And(traced(ctx, r, "prune", r.prune))
 		}
 	})
 }
 
-// Recover gives an object to every wanted resource that lacks one, and is done when it knows whose each is.
-// It writes nothing to Azure. Delete works from objects alone, so run Recover to its end first, once.
-func (p *Plan[S]) Recover(ctx context.Context, c *Client, scope S) Report {
-	return p.run(ctx, &pass{client: c, recovering: true}, scope, func(runners []runner, report Report) {
-		for i, r := range runners {
-			report[i].Result = traced(ctx, r, "recover", r.apply)
+// Discover gives an object to every wanted resource that lacks one, and is done when it knows whose each is.
+// It writes nothing to Azure. Delete works from objects alone, so run Discover to its end first, once.
+func (p *Plan[S]) Discover(ctx context.Context, c *Client, scope S) Report {
+	return p.run(ctx, c, state.Discover, scope, func(steps []*step, report Report) {
+		for i, r := range steps {
+			report[i].Result = traced(ctx, r, "discover", r.apply)
 		}
 	})
 }
 
 // Delete deletes backwards, and is done when no object is left. It never calls Specs.
 func (p *Plan[S]) Delete(ctx context.Context, c *Client, scope S) Report {
-	return p.run(ctx, &pass{client: c}, scope, func(runners []runner, report Report) {
-		needed := make([]bool, len(runners))
-		for i, r := range slices.Backward(runners) {
+	return p.run(ctx, c, state.Delete, scope, func(steps []*step, report Report) {
+		needed := make([]bool, len(steps))
+		for i, r := range slices.Backward(steps) {
 			report[i].Result = traced(ctx, r, "delete", func(ctx context.Context) Result { return r.delete(ctx, !needed[i]) })
 			for _, id := range p.after[i] {
 				needed[id] = needed[id] || needed[i] || !report[i].Done()
@@ -100,10 +91,10 @@ func (p *Plan[S]) Delete(ctx context.Context, c *Client, scope S) Report {
 	})
 }
 
-// Pause pauses every step. The next Reconcile resumes them. It never calls Specs.
+// Pause brings every object to rest, and is done when ASO has nothing in flight. It never calls Specs.
 func (p *Plan[S]) Pause(ctx context.Context, c *Client, scope S) Report {
-	return p.run(ctx, &pass{client: c}, scope, func(runners []runner, report Report) {
-		for i, r := range runners {
+	return p.run(ctx, c, state.Pause, scope, func(steps []*step, report Report) {
+		for i, r := range steps {
 			report[i].Result = traced(ctx, r, "pause", r.pause)
 		}
 	})
@@ -111,22 +102,22 @@ func (p *Plan[S]) Pause(ctx context.Context, c *Client, scope S) Report {
 
 // run lists every step's objects and calls visit, unless a list failed or would miss one of our own writes:
 // no step may act on a partial picture of its neighbours.
-func (p *Plan[S]) run(ctx context.Context, current *pass, scope S, visit func([]runner, Report)) Report {
-	current.begin(scope)
+func (p *Plan[S]) run(ctx context.Context, c *Client, intent state.Intent, scope S, visit func([]*step, Report)) Report {
+	current := newPass(c, intent, scope)
 	var unusable Result
-	if current.client.Behind(ctx, scope.Owner().GetUID()) {
+	if c.Behind(ctx, scope.Owner().GetUID()) {
 		unusable = Waiting("waiting for the cache").After(time.Second)
 	}
-	runners, report := make([]runner, len(p.steps)), make(Report, len(p.steps))
-	for i, step := range p.steps {
-		runners[i] = step.bind(current, scope)
-		report[i], _ = runners[i].describe()
+	report := make(Report, len(p.steps))
+	for i, service := range p.steps {
+		bound := current.add(service.bind(scope))
+		report[i] = Outcome{Service: bound.name, ConditionType: bound.condition}
 		if unusable.Done() {
-			unusable.Err = runners[i].load(ctx)
+			unusable.Err = bound.load(ctx)
 		}
 	}
 	if unusable.Done() {
-		visit(runners, report)
+		visit(current.steps, report)
 		return report
 	}
 	for i := range report {
@@ -136,11 +127,10 @@ func (p *Plan[S]) run(ctx context.Context, current *pass, scope S, visit func([]
 }
 
 // traced runs one phase of a service in its own span and within its time limit.
-func traced(ctx context.Context, r runner, phase string, run func(context.Context) Result) Result {
-	outcome, timeout := r.describe()
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(timeout, defaultTimeout))
+func traced(ctx context.Context, r *step, phase string, run func(context.Context) Result) Result {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(r.timeout, defaultTimeout))
 	defer cancel()
-	ctx, span := otel.Tracer("asoservice").Start(ctx, phase+" "+outcome.Service, trace.WithSpanKind(trace.SpanKindInternal))
+	ctx, span := otel.Tracer("asoservice").Start(ctx, phase+" "+r.name, trace.WithSpanKind(trace.SpanKindInternal))
 	defer span.End()
 
 	result := run(ctx)

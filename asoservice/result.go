@@ -52,6 +52,8 @@ type Result struct {
 	WaitReason string
 	// Stalled lists what was refused.
 	Stalled []Problem
+	// Unread lists the failed reads of resources that are ready as far as is known. They leave the result done.
+	Unread []Problem
 	// Err holds our own failed calls, to be retried with backoff.
 	Err error
 	// RetryAfter, if not zero, is when to run again though no object changes. It can be set on a done Result.
@@ -76,6 +78,7 @@ func (r Result) And(other Result) Result {
 	r.Waiting = slices.Concat(r.Waiting, other.Waiting)
 	r.WaitReason = cmp.Or(r.WaitReason, other.WaitReason)
 	r.Stalled = slices.Concat(r.Stalled, other.Stalled)
+	r.Unread = slices.Concat(r.Unread, other.Unread)
 	r.Err = errors.Join(r.Err, other.Err)
 	return r.After(other.RetryAfter)
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
 // Object is an ASO object that stands for an Azure resource.
@@ -19,29 +21,82 @@ type Scope interface {
 	Marks() Marks
 }
 
+// ClusterTag is the key of the tag that holds [Marks.ClusterID].
+const ClusterTag = state.ClusterTag
+
 // Marks tie objects and resources to their owner.
 type Marks struct {
 	// Labels are added to every object. If the cache selects objects by label, they must match it.
 	Labels map[string]string
 	// Credential names ASO's credential Secret. If empty, ASO uses its default.
 	Credential string
-	// OwnerTag is the key of the Azure tag that proves a resource to be ours. Specs must set it.
+	// OwnerTag is the key of the Azure tag whose value "owned" says that a resource is ours. Specs must set it.
 	OwnerTag string
+	// ClusterID, if set, is sent as a tag with every write. It tells owners apart that have the same OwnerTag.
+	ClusterID string
+	// Granted lists the Azure IDs that a person has handed over.
+	Granted []string
+	// Guests lists the Azure IDs for which [IsGuest] has held. They stay ours if their objects are lost.
+	Guests []string
+	// WayOut, if set, says how to make a resource ours. otherID is the ClusterID that its tag holds, or "".
+	WayOut func(otherID string) string
 }
 
-// Creation says how a resource that has no object yet may come to be.
-type Creation int
+// Creation says how a resource that does not exist may come to be.
+type Creation = state.Creation
 
 const (
 	// Probe reads first, and creates the resource only if Azure says that it does not exist.
-	Probe Creation = iota
+	Probe = state.Probe
 	// Direct creates without reading. It is safe only for a name that cannot be in use.
-	Direct
+	Direct = state.Direct
 	// Never only reads. A resource that does not exist is reported with [CodeGone].
-	Never
+	Never = state.Never
 )
 
-// Service keeps one owner's ASO objects of kind T equal to what Specs returns for scope S.
+// Writes says when a resource is written.
+type Writes = state.Writes
+
+const (
+	// OnDifference merges what is wanted into what Azure has, whenever the two differ. What others added stays.
+	// It needs the kind's newest version.
+	OnDifference = state.OnDifference
+	// Once creates the resource, and then leaves it to those who also write it.
+	Once = state.Once
+	// NeverWritten only reads, and never creates.
+	NeverWritten = state.NeverWritten
+)
+
+// Deleted says when a resource is deleted.
+type Deleted = state.Deleted
+
+const (
+	// WhenUnwanted deletes it as an orphan, or with its owner.
+	WhenUnwanted = state.WhenUnwanted
+	// WithOwner never takes it for an orphan.
+	WithOwner = state.WithOwner
+	// WithParent leaves it to the deletion of what contains it, which another service of the plan makes.
+	WithParent = state.WithParent
+	// NeverDeleted removes only the object.
+	NeverDeleted = state.NeverDeleted
+)
+
+// ProvedBy says what can show that a resource is ours, besides [Marks.Granted].
+// Nothing does if another owner's object holds its Azure ID.
+type ProvedBy = state.ProvedBy
+
+const (
+	// Tag takes the ClusterID, or else the OwnerTag on a resource that has no other ClusterID.
+	Tag = state.Tag
+	// Parent also takes a parent that its tags prove. Under any other parent it takes Identifying and Owns.
+	Parent = state.Parent
+	// Value takes only Owns.
+	Value = state.Value
+	// Nothing makes the resource never ours.
+	Nothing = state.Nothing
+)
+
+// Service keeps one owner's Azure resources of kind T as Specs returns them for scope S.
 // Only Name and Specs are required. Live objects that it passes to its functions are shared with the cache: read only.
 type Service[T Object, S Scope] struct {
 	// Name labels the objects, so it is a label value, unique for the owner and the kind, and never changes.
@@ -55,30 +110,37 @@ type Service[T Object, S Scope] struct {
 	// [genruntime.SetResourceID]. Owners and references are given as Azure IDs: an object waits for those that earlier
 	// services of the plan have not finished. On an error nothing is created, changed or pruned.
 	Specs func(S) ([]T, error)
-	// Prepare completes wanted just before it is sent to Azure, with what is costly or secret, or must be kept from
+	// Prepare completes wanted just before it is sent to Azure, with what is costly or secret, or depends on
 	// live, which is nil if there is no object yet. What it sets never counts as a change.
 	Prepare func(ctx context.Context, scope S, wanted, live T) error
 
-	// Creation picks how a missing resource is created. The default is [Probe].
-	Creation func(scope S, wanted T) Creation
-	// Owns reports whether a resource that a probe found is ours although it lacks the owner tag.
-	Owns func(scope S, live T) bool
+	// Writes, Deleted and ProvedBy are the policy. Their zero values suit a resource that takes tags.
+	Writes   Writes
+	Deleted  Deleted
+	ProvedBy ProvedBy
+	// Identifying names the fields of the spec that show a resource that we made to be still the same one.
+	Identifying []string
 	// Borrow lets a resource that is not ours stand in for the wanted one. It is never changed or deleted.
 	// Otherwise it is reported with [CodeNotOwned].
 	Borrow bool
+	// Irreplaceable resources go only with their owner. If they are written once, they are never made a second time.
+	Irreplaceable bool
+	// IfMissing ends the message about a resource that does not exist and will not be created.
+	IfMissing string
 
-	// Seal, if set, has the resource written once and only read from then on. It must strip secrets from the spec,
-	// should add a reference that cannot resolve, and must be idempotent.
-	Seal func(T)
-	// Reopen reports whether a sealed resource needs one more write. It is asked again after a fresh read.
+	// Creation picks how a missing resource is created. The default is [Probe].
+	Creation func(scope S, wanted T) Creation
+	// Owns reports whether a resource has a value that no one else would have written.
+	Owns func(scope S, live T) bool
+	// Reopen reports whether a resource that is written once needs another write. It is asked again after a fresh read.
 	// changed is set if Specs now returns something that Azure has not accepted.
 	Reopen func(scope S, live T, changed bool) bool
-	// Recheck returns how old the status of a resource that is only read may be. Zero leaves it to ASO's resync.
-	Recheck func(scope S, live T) time.Duration
-	// Irreplaceable resources go only with their owner, never as orphans. Once sealed, they are never created again.
-	Irreplaceable bool
-	// Abandon reports whether to delete only the object, because the resource is to stay or goes with another.
-	Abandon func(scope S, live T) bool
+	// MaxAge returns how old the status of a resource may be. Zero leaves it to ASO's sync.
+	MaxAge func(scope S, live T) time.Duration
+	// Fate, if set, takes the place of Deleted while the owner is being deleted.
+	Fate func(scope S, live T) Deleted
+	// Heir, if it returns an object, makes Delete hand the live one over to that owner, under the name [Inherited].
+	Heir func(scope S, live T) client.Object
 
 	// PostResource runs for each wanted resource that has an object, ready or not. Its result replaces the one given.
 	PostResource func(ctx context.Context, scope S, live T, result Result) Result
@@ -86,11 +148,14 @@ type Service[T Object, S Scope] struct {
 	PostReconcile func(ctx context.Context, scope S, ready []T) Result
 	// PostDelete runs on every Delete that finds no object left.
 	PostDelete func(ctx context.Context, scope S) Result
-	// OnPause runs once ASO has been told to skip all the objects, even if there are none.
+	// OnPause runs once all the objects are read-only, even if there are none.
 	OnPause func(ctx context.Context, scope S, paused []T) Result
 }
 
-// Reconcile creates and updates the wanted objects, resumes paused ones, and deletes orphans.
+// Inherited is the name of the service that keeps what other owners have handed over.
+const Inherited = "inherited"
+
+// Reconcile creates and updates the wanted resources, and deletes orphans.
 func (s Service[T, S]) Reconcile(ctx context.Context, c *Client, scope S) Result {
 	return s.alone().Reconcile(ctx, c, scope).Result()
 }

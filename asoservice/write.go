@@ -3,146 +3,90 @@ package asoservice
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
+	"reflect"
 
-	"github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
-	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-)
 
-// Every write names the resource version that it was decided on, so a stale cache can never unseal an object.
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
+)
 
 // errChanged reports a write that lost to a newer one, whose event brings the next pass.
 const errChanged = Pending("waiting for the cache")
 
-// mark sets the labels, the credential and the owner that every object of a service has.
-func (p *pass) mark(obj Object, service string) error {
-	for key, value := range p.marks.Labels {
-		genruntime.AddLabel(obj, key, value)
-	}
-	genruntime.AddLabel(obj, ServiceLabel, service)
-	genruntime.AddAnnotation(obj, annotations.PerResourceSecret, p.marks.Credential)
-	// With a second owner, the garbage collector could strip our reference and hide the object from us.
-	obj.SetOwnerReferences(nil)
-	return controllerutil.SetControllerReference(p.owner, obj, p.client.cached.Scheme(), controllerutil.WithBlockOwnerDeletion(false))
+func content(obj *aso.Object) document.Document {
+	metadata, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&obj.ObjectMeta)
+	utilruntime.Must(err)
+	return document.Document{"metadata": metadata, "spec": obj.Spec}
 }
 
-func setPolicy(obj Object, policy string) {
-	genruntime.AddAnnotation(obj, annotations.ReconcilePolicy, policy)
+// create and the methods below note their write for the owner, so that its next pass waits for the cache.
+func (c *Client) create(ctx context.Context, owner metav1.Object, kind Object, obj *aso.Object) (Object, error) {
+	typed := blank(kind)
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content(obj), typed); err != nil {
+		return nil, err
+	}
+	if err := c.cached.Create(ctx, typed, c.fieldOwner); err != nil {
+		return nil, c.writeError(owner, typed, err)
+	}
+	c.Wrote(owner.GetUID(), typed)
+	return typed, nil
 }
 
-// apply sends spec by server-side apply. It only creates if live is nil, and otherwise only updates.
-//
-// The object has ASO's finalizer and its Azure ID from the start. ASO cannot claim a fused object by itself,
-// and would still send its PUT for an object that was deleted during the claim.
-func (p *pass) apply(ctx context.Context, service string, spec Object, live *item, policy string, rec record) (*item, error) {
-	obj := clone(spec)
-	obj.SetNamespace(p.owner.GetNamespace())
-	if err := p.mark(obj, service); err != nil {
-		return nil, err
-	}
-	controllerutil.AddFinalizer(obj, genruntime.ReconcilerFinalizer)
-	setPolicy(obj, policy)
-	rec.Owner = p.owner.GetUID()
-	genruntime.AddAnnotation(obj, RecordAnnotation, rec.String())
-	if live == nil {
-		// The API server ignores a resource version on creation, and no existing object has this one.
-		obj.SetResourceVersion("1")
-		genruntime.AddAnnotation(obj, operatorNamespaceAnnotation, p.client.operatorFor(obj.GetNamespace()).namespace)
-	} else {
-		obj.SetName(live.object.GetName())
-		obj.SetUID(live.object.GetUID())
-		obj.SetResourceVersion(live.object.GetResourceVersion())
-		genruntime.AddAnnotation(obj, operatorNamespaceAnnotation, live.annotation(operatorNamespaceAnnotation))
-	}
-
-	gvk, err := p.client.cached.GroupVersionKindFor(obj)
-	if err != nil {
-		return nil, err
-	}
-	obj.GetObjectKind().SetGroupVersionKind(gvk)
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
-	if err != nil {
-		return nil, err
-	}
-	delete(content, "status")
-	body := &unstructured.Unstructured{Object: content}
-	if err := p.client.cached.Apply(ctx, client.ApplyConfigurationFromUnstructured(body), p.client.fieldOwner, client.ForceOwnership); err != nil {
-		return nil, p.writeError(obj, err)
-	}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(body.Object, obj); err != nil {
-		return nil, err
-	}
-	p.client.Wrote(p.owner.GetUID(), obj)
-	return newItem(obj), nil
-}
-
-// dropLeftovers removes the fields and tags that we set before and no longer do.
-// Apply leaves those that another field manager, such as the owner's previous controller, also set.
-func (p *pass) dropLeftovers(ctx context.Context, it *item, before record, spec Object) error {
-	return p.patch(ctx, it, func(obj Object, _ *record) {
-		still := setFields(spec)
-		for name, value := range setFields(obj) {
-			if _, wanted := still[name]; !wanted && slices.Contains(before.Fields, name) {
-				value.SetZero()
-			}
-		}
-		tags, _ := tagsIn(specOf(obj))
-		stillTags, _ := tagsIn(specOf(spec))
-		maps.DeleteFunc(tags, func(key, _ string) bool {
-			_, wanted := stillTags[key]
-			return !wanted && slices.Contains(before.Tags, key)
-		})
-	})
-}
-
-// patch changes a live object and its record in one write, or in none if nothing differs.
-// Unlike an apply, it removes a field no matter who set it.
-func (p *pass) patch(ctx context.Context, it *item, change func(Object, *record)) error {
-	obj, rec := clone(it.object), it.record
-	change(obj, &rec)
-	genruntime.AddAnnotation(obj, RecordAnnotation, rec.String())
-	if mustJSON(obj) == mustJSON(it.object) {
+// patch makes the object what edited says, in one write, or in none if nothing differs.
+// It names the resource version that it was decided on, so a stale cache can never open an object.
+func (c *Client) patch(ctx context.Context, owner metav1.Object, it *item, edited *aso.Object) error {
+	if reflect.DeepEqual(it.ObjectMeta, edited.ObjectMeta) && reflect.DeepEqual(it.Spec, edited.Spec) {
 		return nil
 	}
-	patch := client.MergeFromWithOptions(it.object, client.MergeFromWithOptimisticLock{})
-	if err := p.client.cached.Patch(ctx, obj, patch, p.client.fieldOwner); err != nil {
-		return p.writeError(obj, err)
+	// Nothing is applied to the object. This ends the tracking of field managers, which each of ASO's writes would pay for.
+	edited.ManagedFields = []metav1.ManagedFieldsEntry{{}}
+	before, after := &unstructured.Unstructured{Object: content(it.Object)}, &unstructured.Unstructured{Object: content(edited)}
+	data, err := client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}).Data(after)
+	if err != nil {
+		return err
 	}
-	p.client.Wrote(p.owner.GetUID(), obj)
-	*it = *newItem(obj)
+	typed := blank(it.typed)
+	typed.SetNamespace(it.Namespace)
+	typed.SetName(it.Name)
+	if err := c.cached.Patch(ctx, typed, client.RawPatch(types.MergePatchType, data), c.fieldOwner); err != nil {
+		return c.writeError(owner, it.typed, err)
+	}
+	c.Wrote(owner.GetUID(), typed)
+	it.replace(typed)
 	return nil
 }
 
-func (p *pass) deleteObject(ctx context.Context, it *item) error {
+func (c *Client) deleteObject(ctx context.Context, owner metav1.Object, it *item) error {
 	// ASO writes to the object too, so its version is a precondition only where it proves that no finalizer has come.
-	preconditions := client.Preconditions{UID: new(it.object.GetUID())}
-	if len(it.object.GetFinalizers()) == 0 {
-		preconditions.ResourceVersion = new(it.object.GetResourceVersion())
+	preconditions, atOnce := client.Preconditions{UID: new(it.UID)}, len(it.Finalizers) == 0
+	if atOnce {
+		preconditions.ResourceVersion = new(it.ResourceVersion)
 	}
-	err := p.client.cached.Delete(ctx, it.object, preconditions)
-	if client.IgnoreNotFound(err) != nil {
-		return p.writeError(it.object, err)
+	if err := c.cached.Delete(ctx, it.typed, preconditions); client.IgnoreNotFound(err) != nil {
+		return c.writeError(owner, it.typed, err)
 	}
-	it.deleted = true
-	p.client.note(p.owner.GetUID(), it.object, write{resourceVersion: it.object.GetResourceVersion(), deletion: true})
+	// What ASO has said is about the object before its deletion.
+	it.DeletionTimestamp, it.Generation, it.dropped = new(metav1.Now()), it.Generation+1, atOnce
+	c.note(owner.GetUID(), it.typed, write{resourceVersion: it.ResourceVersion, deletion: true})
 	return nil
 }
 
-func (p *pass) writeError(obj Object, err error) error {
+func (c *Client) writeError(owner metav1.Object, obj Object, err error) error {
 	switch {
 	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
 		return errChanged
 	case apierrors.IsInvalid(err):
 		return Problem{Code: CodeInvalidSpec, Message: fmt.Sprintf("%s: ASO cannot express this: %v", describe(obj), err)}
-	case !apierrors.IsForbidden(err):
+	case !apierrors.IsForbidden(err) && !apierrors.IsAlreadyExists(err):
 		// The write may have landed although its answer did not.
-		p.client.note(p.owner.GetUID(), obj, write{})
+		c.note(owner.GetUID(), obj, write{})
 	}
 	return fmt.Errorf("writing %s: %w", describe(obj), err)
 }

@@ -6,10 +6,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 const reasonInvalidCatalog = "InvalidCatalog"
@@ -47,7 +48,10 @@ func (e *env) currentCatalog(ctx context.Context) (*specs.Catalog, error) {
 }
 
 // resolveCluster applies the defaults. A broken catalog stops only an object that has defaults still to pin.
-func (e *env) resolveCluster(ctx context.Context, cluster *clusterv1.Cluster, azureCluster *infrav1.AzureCluster, obj client.Object) (*specs.Cluster, error) {
+func (e *env) resolveCluster(ctx context.Context, cluster *clusterv1.Cluster, azureCluster *infrav1.AzureCluster, obj owner) (*specs.Cluster, error) {
+	if cluster == nil || azureCluster == nil {
+		return nil, asoservice.Pending("waiting for the Cluster")
+	}
 	options := e.Specs
 	var err error
 	if options.Catalog, err = e.currentCatalog(ctx); err != nil && !hasPins(obj) {
@@ -58,4 +62,7 @@ func (e *env) resolveCluster(ctx context.Context, cluster *clusterv1.Cluster, az
 }
 
 // hasPins also tells that an object has got as far as asking for Azure resources.
-func hasPins(obj client.Object) bool { return obj.GetAnnotations()[infrav1.PinnedAnnotation] != "" }
+func hasPins(obj owner) bool {
+	pins, _ := infrav1.Recall(obj, infrav1.PinnedAnnotation)
+	return pins != ""
+}

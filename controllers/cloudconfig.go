@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/cluster-api/util/conditions"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -15,6 +16,8 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 )
+
+const cloudConfigSuffix = "-azure-json"
 
 // vmIdentity is how the VMs made from an object log in to Azure.
 type vmIdentity struct {
@@ -79,7 +82,7 @@ func (e *env) ensureCloudConfig(ctx context.Context, obj client.Object, identity
 	if err != nil {
 		return invalid(err)
 	}
-	_, err = e.ensureSecret(ctx, obj, obj.GetName()+"-azure-json", func(secret *corev1.Secret) error {
+	_, err = e.ensureSecret(ctx, obj, obj.GetName()+cloudConfigSuffix, func(secret *corev1.Secret) error {
 		secret.Data = data
 		return nil
 	})
@@ -90,3 +93,20 @@ func (e *env) ensureCloudConfig(ctx context.Context, obj client.Object, identity
 type objectFunc[T client.Object] func(context.Context, T) (ctrl.Result, error)
 
 func (f objectFunc[T]) Reconcile(ctx context.Context, obj T) (ctrl.Result, error) { return f(ctx, obj) }
+
+const reasonForeignCloudConfig = "CloudConfigOfAnotherCluster"
+
+// checkCloudConfig keeps a VM from being made with another cluster's azure.json, and so with its credential.
+// The refusal lasts, because the bootstrap data that has been made from that Secret does.
+func (s *session) checkCloudConfig(ctx context.Context, source string) error {
+	if stalled := conditions.Get(s.object, conditionStalled); stalled != nil && stalled.Reason == reasonForeignCloudConfig {
+		return problem(stalled.Reason, "%s", stalled.Message)
+	}
+	secret, err := get[corev1.Secret](ctx, s.env, s.object.GetNamespace(), source+cloudConfigSuffix, client.UnsafeDisableDeepCopy)
+	if err != nil || secret == nil || clusterNameOf(secret) == s.clusterName {
+		return err
+	}
+	return problem(reasonForeignCloudConfig, "Secret %s holds the azure.json and the credential of Cluster %s; "+
+		"give each cluster's templates, machines and pools names of their own, and delete this one's %s",
+		secret.Name, clusterNameOf(secret), strings.TrimPrefix(kindOf(s.object), "Azure"))
+}

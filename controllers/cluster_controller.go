@@ -8,17 +8,18 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/cluster-api/util/annotations"
 	"sigs.k8s.io/cluster-api/util/conditions"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
@@ -49,16 +50,17 @@ func setupClusters(ctx context.Context, mgr ctrl.Manager, e *env) error {
 		b.Watches(&infrav1.AzureMachinePool{}, whenDeleting, onDeletion)
 	}
 	e.watchCatalog(e.watchCredentials(e.watchCluster(b, list), list), list)
-	return errors.Join(e.aso.Watch(ctx, b, clusterPlan.Kinds()...), b.Complete(withSession(e, reconcileCluster, e.releaseCredential)))
+	return errors.Join(e.aso.Watch(ctx, b, clusterDeletionPlan.Kinds()...), b.Complete(withSession(e, reconcileCluster, e.releaseCredential)))
 }
 
 func reconcileCluster(ctx context.Context, session *session, azureCluster *infrav1.AzureCluster) (ctrl.Result, error) {
 	if !session.serves(azureCluster) {
 		return ctrl.Result{}, nil
 	}
-	s := &clusterScope{session: session, azureCluster: azureCluster}
-	if annotations.IsExternallyManaged(azureCluster) {
-		return ctrl.Result{}, s.serveExternal(ctx)
+	s := &clusterScope{session: session}
+	if s.external() {
+		result := asoservice.Result{Err: s.serveExternal(ctx)}.And(s.letGo(ctx))
+		return ctrl.Result{RequeueAfter: result.RetryAfter}, result.Err
 	}
 	if azureCluster.Status.FailureDomains.WasMap {
 		// CAPZ stored a map, and the patch has to replace it even if the list says the same.
@@ -74,13 +76,12 @@ func reconcileCluster(ctx context.Context, session *session, azureCluster *infra
 // clusterScope is one reconcile of an AzureCluster.
 type clusterScope struct {
 	*session
-	azureCluster *infrav1.AzureCluster
-	specs        *specs.Cluster
-	seen         clusterFacts
-	// ownParents holds the resources that this pass has so far found to be ours.
-	ownParents []string
-	// doomed is the group whose deletion takes its contents with it, or "".
-	doomed string
+	specs *specs.Cluster
+	seen  clusterFacts
+	// met holds the live objects, as the plan meets them.
+	met []asoservice.Object
+	// sheltering holds, in lower case, the IDs of what has to stay for another cluster's sake.
+	sheltering map[string]bool
 }
 
 // serveExternal gives the machines of a cluster that someone else manages their credential, and writes nothing to it.
@@ -99,15 +100,32 @@ func (s *clusterScope) serveExternal(ctx context.Context) error {
 	return result.Err
 }
 
+// letGo is for a cluster that someone else has taken over. Its network stays in Azure, and loses its objects.
+func (s *clusterScope) letGo(ctx context.Context) asoservice.Result {
+	if !controllerutil.ContainsFinalizer(s.azureCluster, clusterFinalizer) || s.pausedBy() != "" {
+		return asoservice.Result{}
+	}
+	result := asoservice.ResultOf(s.rehomeAvailabilitySets(ctx)).And(clusterDeletionPlan.Delete(ctx, s.aso, s).Result())
+	if !result.Done() {
+		return result.After(stalledRetry)
+	}
+	controllerutil.RemoveFinalizer(s.azureCluster, clusterFinalizer)
+	delete(s.azureCluster.Annotations, kinds.BlockMoveAnnotation)
+	return asoservice.ResultOf(s.save(ctx))
+}
+
 // resolve applies the defaults and what ASO has seen in Azure.
 func (s *clusterScope) resolve(ctx context.Context) (err error) {
+	if err := s.gatherFacts(ctx); err != nil {
+		return err
+	}
 	if s.specs, err = s.resolveCluster(ctx, s.cluster, s.azureCluster, s.azureCluster); err != nil {
 		return err
 	}
-	if s.seen, err = s.gatherFacts(ctx); err != nil || !s.seen.vnetKnown {
-		return err
+	if observed := s.observed(); s.seen.vnetKnown {
+		return invalid(s.specs.Observe(observed))
 	}
-	return invalid(s.specs.Observe(s.seen.Observed))
+	return nil
 }
 
 func (s *clusterScope) reconcile(ctx context.Context) asoservice.Result {
@@ -115,7 +133,7 @@ func (s *clusterScope) reconcile(ctx context.Context) asoservice.Result {
 		return asoservice.ResultOf(err)
 	}
 	s.note(conditionDefaults, "CatalogIncomplete", s.specs.Warnings())
-	if s.seen.groupKnown {
+	if s.inheritGuests(); s.seen.groupKnown {
 		s.annotate(infrav1.PinnedAnnotation, s.specs.Pins())
 	}
 	// The finalizer and the pins are stored before anything that rests on them.
@@ -127,6 +145,8 @@ func (s *clusterScope) reconcile(ctx context.Context) asoservice.Result {
 	}
 
 	result := s.report(clusterPlan.Reconcile(ctx, s.aso, s))
+	s.noteGuests(result.Done())
+	result = result.And(asoservice.Result{Err: s.keepGroupsForUsers(ctx)})
 	conditions.Set(s.azureCluster, result.Condition(conditionNetwork))
 	if !result.Done() {
 		return result
@@ -150,56 +170,24 @@ func (s *clusterScope) provisioned() bool {
 }
 
 func (s *clusterScope) pause(ctx context.Context) asoservice.Result {
-	return clusterPlan.Pause(ctx, s.aso, s).Result()
-}
-
-// refreshCredential takes up a credential that was corrected for the sake of a deletion, and reports whether the spec
-// could be resolved. Neither failure stops the deletion: ASO's copy still serves.
-func (s *clusterScope) refreshCredential(ctx context.Context) (resolved bool) {
-	if s.cluster == nil || s.resolve(ctx) != nil {
-		return false
-	}
-	if err := asoservice.ResultOf(s.ensureCredential(ctx)).Err; err != nil {
-		ctrl.LoggerFrom(ctx).Info("Cannot refresh the credential", "cause", err)
-	}
-	return true
-}
-
-func (s *clusterScope) recover(ctx context.Context) asoservice.Result {
-	resolved := s.refreshCredential(ctx)
-	switch members, err := s.countMembers(ctx, s.azureCluster.Namespace, s.clusterName); {
-	case err != nil:
-		return asoservice.Result{Err: err}
-	case members > 0:
-		return asoservice.Waiting("waiting for the cluster's machines and pools to be deleted").And(asoservice.Result{Err: s.pause(ctx).Err})
-	case !resolved || (!hasPins(s.azureCluster) && !s.provisioned()):
-		return asoservice.Result{}
-	}
-	return clusterPlan.Recover(ctx, s.aso, s).Result()
-}
-
-func (s *clusterScope) delete(ctx context.Context) asoservice.Result {
-	s.refreshCredential(ctx)
-	var err error
-	if s.doomed, err = s.doomedGroup(ctx, s.azureCluster); err != nil {
-		return asoservice.Result{Err: err}
-	}
-	result := s.report(clusterPlan.Delete(ctx, s.aso, s))
-	if result.Done() {
-		// The identity has no owner to bring us back to it after a restart.
-		result.Err = s.holdIdentity(ctx, s.azureCluster, client.ObjectKey{})
+	result := clusterDeletionPlan.Pause(ctx, s.aso, s).Result()
+	if s.clusterDeleting() && s.pausedBy() == "" {
+		return result.And(s.takeSurvey(ctx))
 	}
 	return result
 }
 
+func (e *env) memberLists() []client.ObjectList {
+	if e.Specs.MachinePool {
+		return []client.ObjectList{&infrav1.AzureMachineList{}, &infrav1.AzureMachinePoolList{}}
+	}
+	return []client.ObjectList{&infrav1.AzureMachineList{}}
+}
+
 // countMembers counts a cluster's machines and pools.
 func (e *env) countMembers(ctx context.Context, namespace, clusterName string) (int, error) {
-	lists := []client.ObjectList{&infrav1.AzureMachineList{}}
-	if e.Specs.MachinePool {
-		lists = append(lists, &infrav1.AzureMachinePoolList{})
-	}
 	count := 0
-	for _, list := range lists {
+	for _, list := range e.memberLists() {
 		if err := e.find(ctx, list, namespace, byCluster, clusterName); err != nil {
 			return 0, err
 		}

@@ -11,83 +11,69 @@ import (
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"k8s.io/utils/ptr"
 
-	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
 // clusterFacts is what a cluster's ASO objects have shown about Azure.
 type clusterFacts struct {
-	specs.Observed
+	groups    []*resources.ResourceGroup
+	vnets     []*network.VirtualNetwork
+	subnets   []*network.VirtualNetworksSubnet
+	ips       []*network.PublicIPAddress
+	balancers []*network.LoadBalancer
 	// groupKnown and vnetKnown are set once it is clear whose the group and the vnet are.
 	groupKnown, vnetKnown bool
-	// createdGroups did not exist before this cluster, so no one else's resource can be in them yet.
-	createdGroups []string
+	// ownVnet is the ID of the vnet if that is ours, or "".
+	ownVnet string
 }
 
-func (s *clusterScope) gatherFacts(ctx context.Context) (clusterFacts, error) {
-	groups, groupsErr := asoservice.List[*resources.ResourceGroup](ctx, s.aso, s.azureCluster)
-	vnets, vnetsErr := asoservice.List[*network.VirtualNetwork](ctx, s.aso, s.azureCluster)
-	subnets, subnetsErr := asoservice.List[*network.VirtualNetworksSubnet](ctx, s.aso, s.azureCluster)
-	ips, ipsErr := asoservice.List[*network.PublicIPAddress](ctx, s.aso, s.azureCluster)
+func (s *clusterScope) gatherFacts(ctx context.Context) error {
+	var errs [5]error
+	facts := &s.seen
+	facts.groups, errs[0] = asoservice.List[*resources.ResourceGroup](ctx, s.aso, s.azureCluster)
+	facts.vnets, errs[1] = asoservice.List[*network.VirtualNetwork](ctx, s.aso, s.azureCluster)
+	facts.subnets, errs[2] = asoservice.List[*network.VirtualNetworksSubnet](ctx, s.aso, s.azureCluster)
+	facts.ips, errs[3] = asoservice.List[*network.PublicIPAddress](ctx, s.aso, s.azureCluster)
+	facts.balancers, errs[4] = asoservice.List[*network.LoadBalancer](ctx, s.aso, s.azureCluster)
+	facts.groupKnown = slices.ContainsFunc(facts.groups, func(group *resources.ResourceGroup) bool { return asoservice.StateOf(group) != asoservice.Probing })
+	if own := slices.IndexFunc(facts.vnets, func(vnet *network.VirtualNetwork) bool { return ours(vnet) }); own >= 0 {
+		facts.ownVnet = idOf(facts.vnets[own])
+	}
+	return errors.Join(errs[:]...)
+}
 
-	facts := clusterFacts{Observed: specs.Observed{SubnetCIDRs: map[string][]string{}}, createdGroups: createdGroups(groups)}
-	facts.groupKnown = slices.ContainsFunc(groups, func(group *resources.ResourceGroup) bool { return asoservice.StateOf(group) != asoservice.Probing })
-	if vnet := withID(vnets, s.specs.VnetID()); vnet != nil {
-		facts.VnetOwned = ours(vnet)
+// observed returns what bears on the spec's defaults.
+func (s *clusterScope) observed() specs.Observed {
+	observed := specs.Observed{SubnetCIDRs: map[string][]string{}}
+	if vnet := withID(s.seen.vnets, s.specs.VnetID()); vnet != nil {
+		observed.VnetOwned = ours(vnet)
 		// During a deletion, a vnet that does not exist never will.
-		facts.vnetKnown = asoservice.StateOf(vnet) != asoservice.Probing || (deleting(s.azureCluster) && asoservice.Observe(vnet).Absent)
+		s.seen.vnetKnown = asoservice.StateOf(vnet) != asoservice.Probing || (deleting(s.azureCluster) && asoservice.Observe(vnet).Absent)
 		if space := vnet.Status.AddressSpace; space != nil {
-			facts.VnetCIDRs = space.AddressPrefixes
+			observed.VnetCIDRs = space.AddressPrefixes
 		}
 	}
-	for _, subnet := range subnets {
-		if ours(subnet) || (asoservice.StateOf(subnet) == asoservice.Probing && asoservice.Observe(subnet).Absent) {
-			facts.OwnSubnets = append(facts.OwnSubnets, subnet.AzureName())
+	for _, subnet := range s.seen.subnets {
+		toBeMade := asoservice.StateOf(subnet) == asoservice.Probing && asoservice.Observe(subnet).Absent && s.specs.MayCreate(idOf(subnet))
+		if ours(subnet) || toBeMade {
+			observed.OwnSubnets = append(observed.OwnSubnets, subnet.AzureName())
 		}
 		if prefixes := subnet.Status.AddressPrefixes; len(prefixes) > 0 {
-			facts.SubnetCIDRs[subnet.AzureName()] = prefixes
+			observed.SubnetCIDRs[subnet.AzureName()] = prefixes
 		} else if subnet.Status.AddressPrefix != nil {
-			facts.SubnetCIDRs[subnet.AzureName()] = []string{*subnet.Status.AddressPrefix}
+			observed.SubnetCIDRs[subnet.AzureName()] = []string{*subnet.Status.AddressPrefix}
 		}
 	}
-	if ip := withID(ips, s.specs.APIServerIPID()); ip != nil && asoservice.StateOf(ip) == asoservice.Foreign && ip.Status.DnsSettings != nil {
-		facts.APIServerFQDN = ptr.Deref(ip.Status.DnsSettings.Fqdn, "")
+	if ip := withID(s.seen.ips, s.specs.APIServerIPID()); ip != nil && asoservice.StateOf(ip) == asoservice.Foreign && ip.Status.DnsSettings != nil {
+		observed.APIServerFQDN = ptr.Deref(ip.Status.DnsSettings.Fqdn, "")
 	}
-	return facts, errors.Join(groupsErr, vnetsErr, subnetsErr, ipsErr)
+	return observed
 }
 
-func createdGroups(groups []*resources.ResourceGroup) (ids []string) {
-	for _, group := range groups {
-		if asoservice.StateOf(group) == asoservice.Created {
-			ids = append(ids, idOf(group))
-		}
-	}
-	return ids
-}
+func ours(obj asoservice.Object) bool { return asoservice.StateOf(obj).Ours() }
 
-// doomedGroup returns the group that is about to be deleted with the whole network in it, or "".
-// Azure deletes a group's contents far sooner than we could one by one.
-func (e *env) doomedGroup(ctx context.Context, azureCluster *infrav1.AzureCluster) (string, error) {
-	groups, err := asoservice.List[*resources.ResourceGroup](ctx, e.aso, azureCluster)
-	if err != nil || len(groups) != 1 || !ours(groups[0]) || asoservice.Outlives(groups[0]) || azureCluster.KeepsResourceGroups() {
-		return "", err
-	}
-	return idOf(groups[0]), nil
-}
-
-// findDoomed is doomedGroup for a machine or a pool, which goes with the group only if its whole cluster is going.
-func (s *session) findDoomed(ctx context.Context, azureCluster *infrav1.AzureCluster) (string, error) {
-	if azureCluster == nil || !s.clusterDeleting() {
-		return "", nil
-	}
-	return s.doomedGroup(ctx, azureCluster)
-}
-
-func ours(obj asoservice.Object) bool {
-	state := asoservice.StateOf(obj)
-	return state != asoservice.Probing && state != asoservice.Foreign
-}
+func sameID(a, b string) bool { return strings.EqualFold(a, b) }
 
 func idOf(obj asoservice.Object) string { return genruntime.GetResourceIDOrDefault(obj) }
 
@@ -100,8 +86,10 @@ func withID[T asoservice.Object](objects []T, id string) (found T) {
 }
 
 // inside reports whether the object's resource lies within any of the given ones.
-func inside(obj asoservice.Object, parentIDs ...string) bool {
+func inside(obj asoservice.Object, parentIDs ...string) bool { return within(idOf(obj), parentIDs...) }
+
+func within(id string, parentIDs ...string) bool {
 	return slices.ContainsFunc(parentIDs, func(parent string) bool {
-		return parent != "" && strings.HasPrefix(strings.ToLower(idOf(obj)), strings.ToLower(parent)+"/")
+		return parent != "" && strings.HasPrefix(strings.ToLower(id), strings.ToLower(parent)+"/")
 	})
 }

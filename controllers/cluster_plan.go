@@ -2,74 +2,121 @@ package controllers
 
 import (
 	"context"
-	"path"
-	"slices"
-	"strings"
 
-	privatedns "github.com/Azure/azure-service-operator/v2/api/network/v1api20240601"
+	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
+	computedisk "github.com/Azure/azure-service-operator/v2/api/compute/v20240302"
+	computeset "github.com/Azure/azure-service-operator/v2/api/compute/v20241101"
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	resources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
-	"k8s.io/utils/ptr"
 
-	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
-// clusterPlan lists an AzureCluster's resources. Each may refer only to those above it.
-var clusterPlan = func() *asoservice.Plan[*clusterScope] {
-	type cluster = specs.Cluster
-	plan := &asoservice.Plan[*clusterScope]{}
-	plan.Add(borrowed(groupService()))
-	plan.Add(borrowed(inGroup("vnets", "VNetReady", (*cluster).VirtualNetworks)))
-	plan.Add(borrowed(sealed(inNetwork("security-groups", "SecurityGroupsReady", (*cluster).SecurityGroups), keepSpec)))
-	plan.Add(borrowed(ownedIf(inNetwork("security-rules", "SecurityGroupsReady", (*cluster).SecurityRules), hasOurParent)))
-	plan.Add(borrowed(sealed(inNetwork("route-tables", "RouteTablesReady", (*cluster).RouteTables), keepSpec)))
-	plan.Add(borrowed(inNetwork("public-ips", "PublicIPsReady", (*cluster).PublicIPs)))
-	plan.Add(borrowed(inNetwork("nat-gateways", "NATGatewaysReady", (*cluster).NATGateways)))
-	plan.Add(borrowed(ownedIf(inNetwork("subnets", "SubnetsReady", (*cluster).Subnets), ownsSubnet)))
-	plan.Add(borrowed(ownedIf(inNetwork("peerings", "VnetPeeringReady", (*cluster).Peerings), ownsPeering)))
-	plan.Add(inNetwork("api-load-balancers", "LoadBalancersReady", (*cluster).APIServerLoadBalancers))
-	plan.Add(inNetwork("control-plane-load-balancers", "LoadBalancersReady", (*cluster).ControlPlaneOutboundLoadBalancers))
-	// The cloud provider puts the rules of every Service on this one.
-	plan.Add(sealed(inNetwork("node-load-balancers", "LoadBalancersReady", (*cluster).NodeOutboundLoadBalancers), specs.SealLoadBalancer))
-	plan.Add(borrowed(inNetwork("dns-zones", "PrivateDNSZoneReady", (*cluster).PrivateDNSZones)))
-	plan.Add(borrowed(inNetwork("dns-links", "PrivateDNSLinkReady", (*cluster).PrivateDNSLinks)))
-	plan.Add(ownedIf(inNetwork("dns-a-records", "PrivateDNSRecordReady", (*cluster).PrivateDNSARecords), ownsARecord))
-	plan.Add(ownedIf(inNetwork("dns-aaaa-records", "PrivateDNSRecordReady", (*cluster).PrivateDNSAAAARecords), ownsAAAARecord))
-	plan.Add(inNetwork("private-endpoints", "PrivateEndpointsReady", (*cluster).PrivateEndpoints))
-	plan.Add(inNetwork("bastions", "BastionHostReady", (*cluster).BastionHosts))
-	return plan
-}()
-
 type clusterService[T asoservice.Object] = asoservice.Service[T, *clusterScope]
 
-func groupService() clusterService[*resources.ResourceGroup] {
-	return clusterService[*resources.ResourceGroup]{
-		Name: "groups", Condition: "ResourceGroupReady", Irreplaceable: true,
-		Specs:   func(s *clusterScope) ([]*resources.ResourceGroup, error) { return s.specs.ResourceGroups(), nil },
-		Abandon: func(s *clusterScope, _ *resources.ResourceGroup) bool { return s.azureCluster.KeepsResourceGroups() },
-		OnPause: func(ctx context.Context, s *clusterScope, _ []*resources.ResourceGroup) asoservice.Result {
-			if s.pausedBy() == "" {
-				return asoservice.Result{}
-			}
-			return s.checkMovable(ctx)
-		},
+var (
+	clusterPlan = newClusterPlan(false)
+	// clusterDeletionPlan also has what the cloud provider made, and what machines have left to the group's deletion.
+	clusterDeletionPlan = newClusterPlan(true)
+)
+
+// newClusterPlan lists an AzureCluster's resources. Each may refer only to those above it.
+func newClusterPlan(deleting bool) *asoservice.Plan[*clusterScope] {
+	type cluster = specs.Cluster
+	plan := &asoservice.Plan[*clusterScope]{}
+	plan.Add(groupService())
+	plan.Add(borrowed(ifMissing(inGroup("vnets", "VNetReady", (*cluster).VirtualNetworks), "check spec.networkSpec.vnet.name and resourceGroup")))
+	plan.Add(borrowed(once(inNetwork("security-groups", "SecurityGroupsReady", (*cluster).SecurityGroups))))
+	plan.Add(borrowed(child(inNetwork("security-rules", "SecurityGroupsReady", (*cluster).SecurityRules), "priority", "direction")))
+	plan.Add(borrowed(once(inNetwork("route-tables", "RouteTablesReady", (*cluster).RouteTables))))
+	plan.Add(borrowed(inNetwork("public-ips", "PublicIPsReady", (*cluster).PublicIPs)))
+	plan.Add(borrowed(inNetwork("nat-gateways", "NATGatewaysReady", (*cluster).NATGateways)))
+	subnets := plan.Add(subnetService())
+	plan.Add(peeringService())
+	// The cloud provider puts the rules of every Service on this one.
+	shared := once(inNetwork("node-load-balancers", "LoadBalancersReady", (*cluster).NodeOutboundLoadBalancers))
+	var serviceIPs []asoservice.ID
+	if deleting {
+		shared.MaxAge = (*clusterScope).sharedLoadBalancerAge
+		serviceIPs = append(serviceIPs, plan.Add(serviceIPService()))
 	}
+	balancers := []asoservice.ID{
+		plan.Add(inNetwork("api-load-balancers", "LoadBalancersReady", (*cluster).APIServerLoadBalancers)),
+		plan.Add(inNetwork("control-plane-load-balancers", "LoadBalancersReady", (*cluster).ControlPlaneOutboundLoadBalancers)),
+		plan.Add(shared, serviceIPs...),
+	}
+	plan.Add(borrowed(inNetwork("dns-zones", "PrivateDNSZoneReady", (*cluster).PrivateDNSZones)))
+	plan.Add(borrowed(inNetwork("dns-links", "PrivateDNSLinkReady", (*cluster).PrivateDNSLinks)))
+	plan.Add(child(inNetwork("dns-a-records", "PrivateDNSRecordReady", (*cluster).PrivateDNSARecords), "aRecords"))
+	plan.Add(child(inNetwork("dns-aaaa-records", "PrivateDNSRecordReady", (*cluster).PrivateDNSAAAARecords), "aaaaRecords"))
+	plan.Add(inNetwork("private-endpoints", "PrivateEndpointsReady", (*cluster).PrivateEndpoints))
+	plan.Add(inNetwork("bastions", "BastionHostReady", (*cluster).BastionHosts))
+	if !deleting {
+		return plan
+	}
+
+	// Specs do not show that the cloud provider has put NICs and scale sets in its pools.
+	inUse := append(balancers, subnets, plan.Add(serviceLoadBalancerService(), append(serviceIPs, subnets)...))
+	plan.Add(inherited[*computeset.AvailabilitySet](asoservice.Tag, nil))
+	plan.Add(inherited[*compute.VirtualMachineScaleSet](asoservice.Tag, nil), inUse...)
+	plan.Add(inherited[*network.PublicIPAddress](asoservice.Tag, nil))
+	plan.Add(inherited[*network.LoadBalancersInboundNatRule](asoservice.Parent, nil))
+	plan.Add(inherited[*network.NetworkInterface](asoservice.Tag, nil), inUse...)
+	disks := plan.Add(inherited(asoservice.Value, func(_ *clusterScope, disk *computedisk.Disk) bool { return ours(disk) && disk.Status.ManagedBy == nil }))
+	plan.Add(inherited[*compute.VirtualMachine](asoservice.Tag, nil), disks)
+	return plan
 }
 
-// inGroup is a service for resources that lie in a resource group.
+func groupService() clusterService[*resources.ResourceGroup] {
+	service := borrowed(ifMissing(inGroup("groups", "ResourceGroupReady", (*specs.Cluster).ResourceGroups), "check spec.networkSpec.vnet.resourceGroup"))
+	service.Irreplaceable = true
+	service.OnPause = func(ctx context.Context, s *clusterScope, _ []*resources.ResourceGroup) asoservice.Result {
+		if s.pausedBy() == "" {
+			return asoservice.Result{}
+		}
+		return s.checkMovable(ctx)
+	}
+	return service
+}
+
+// capzPrePausePolicy is where a paused CAPZ keeps an object's policy.
+const capzPrePausePolicy = "sigs.k8s.io/cluster-api-provider-azure-pre-pause-reconcile-policy"
+
+func subnetService() clusterService[*network.VirtualNetworksSubnet] {
+	service := borrowed(child(inNetwork("subnets", "SubnetsReady", (*specs.Cluster).Subnets), "addressPrefixes"))
+	service.IfMissing = "the vnet is not the cluster's, so correct the subnet's name, or give it cidrBlocks to have it created"
+	service.Owns = func(_ *clusterScope, subnet *network.VirtualNetworksSubnet) bool {
+		return subnet.Annotations[capzPrePausePolicy] == "manage" && asoservice.StateOf(subnet) == asoservice.Probing
+	}
+	return service
+}
+
+// peeringService also takes the far end of a peering for ours, if it leads to a vnet that is.
+func peeringService() clusterService[*network.VirtualNetworksVirtualNetworkPeering] {
+	service := borrowed(child(inNetwork("peerings", "VnetPeeringReady", (*specs.Cluster).Peerings), "remoteVirtualNetwork"))
+	service.Owns = func(s *clusterScope, peering *network.VirtualNetworksVirtualNetworkPeering) bool {
+		remote := peering.Status.RemoteVirtualNetwork
+		return remote != nil && remote.Id != nil && sameID(*remote.Id, s.seen.ownVnet)
+	}
+	return service
+}
+
 func inGroup[T asoservice.Object](name, condition string, build func(*specs.Cluster) []T) clusterService[T] {
 	return clusterService[T]{
 		Name: name, Condition: condition,
 		Specs: func(s *clusterScope) ([]T, error) { return build(s.specs), nil },
 		Creation: func(s *clusterScope, wanted T) asoservice.Creation {
-			if !s.provisioned() && inside(wanted, s.seen.createdGroups...) {
-				return asoservice.Direct
+			if s.specs.MayCreate(idOf(wanted)) {
+				return asoservice.Probe
 			}
-			return asoservice.Probe
+			return asoservice.Never
 		},
-		Abandon: func(s *clusterScope, live T) bool { return inside(live, s.doomed) },
+		Fate: func(s *clusterScope, live T) asoservice.Deleted { return s.fate(live) },
+		PostResource: func(_ context.Context, s *clusterScope, live T, result asoservice.Result) asoservice.Result {
+			s.met = append(s.met, live)
+			return result
+		},
 	}
 }
 
@@ -85,66 +132,33 @@ func inNetwork[T asoservice.Object](name, condition string, build func(*specs.Cl
 	return service
 }
 
-// borrowed lets the user bring their own resource. A group of ours that holds one is kept, since it would take it along.
+// inherited deletes what a machine or a pool has left behind, in case the group stays after all.
+func inherited[T asoservice.Object](provedBy asoservice.ProvedBy, owns func(*clusterScope, T) bool) clusterService[T] {
+	return clusterService[T]{
+		Name: asoservice.Inherited, Writes: asoservice.NeverWritten, Irreplaceable: true, ProvedBy: provedBy, Owns: owns,
+		Specs: func(*clusterScope) ([]T, error) { return nil, nil },
+		Fate:  func(s *clusterScope, live T) asoservice.Deleted { return s.fateOfInherited(live) },
+	}
+}
+
+// borrowed lets the user bring their own resource.
 func borrowed[T asoservice.Object](service clusterService[T]) clusterService[T] {
 	service.Borrow = true
-	service.PostResource = func(_ context.Context, s *clusterScope, live T, result asoservice.Result) asoservice.Result {
-		if ours(live) {
-			s.ownParents = append(s.ownParents, idOf(live))
-		}
-		_, decided := s.azureCluster.Annotations[infrav1.KeepResourceGroupAnnotation]
-		if !decided && asoservice.Outlives(live) && inside(live, s.ownParents...) {
-			s.annotate(infrav1.KeepResourceGroupAnnotation, "holds "+live.AzureName()+", which has to stay")
-		}
-		return result
-	}
 	return service
 }
 
-// ownedIf is for a kind that has no tags to tell whose it is.
-func ownedIf[T asoservice.Object](service clusterService[T], owns func(*clusterScope, T) bool) clusterService[T] {
-	service.Owns = owns
+func ifMissing[T asoservice.Object](service clusterService[T], advice string) clusterService[T] {
+	service.IfMissing = advice
 	return service
 }
 
-func sealed[T asoservice.Object, S asoservice.Scope](service asoservice.Service[T, S], seal func(T)) asoservice.Service[T, S] {
-	service.Seal = seal
+// child is for a kind that has no tags to tell whose it is.
+func child[T asoservice.Object, S asoservice.Scope](service asoservice.Service[T, S], identifying ...string) asoservice.Service[T, S] {
+	service.ProvedBy, service.Identifying = asoservice.Parent, identifying
 	return service
 }
 
-// keepSpec seals a kind that has no secret to strip and no reference to fuse.
-func keepSpec[T asoservice.Object](T) {}
-
-func ownsSubnet(s *clusterScope, subnet *network.VirtualNetworksSubnet) bool {
-	return s.seen.VnetOwned || subnet.Annotations[capzPrePausePolicy] == "manage" || (s.specs != nil && s.specs.OwnsSubnet(subnet.AzureName()))
-}
-
-// capzPrePausePolicy is where a paused CAPZ keeps an object's policy.
-const capzPrePausePolicy = "sigs.k8s.io/cluster-api-provider-azure-pre-pause-reconcile-policy"
-
-// ownsPeering takes a peering that is already there for ours if one of its ends is our vnet,
-// or if it is first found after the cluster was made, as at a takeover.
-func ownsPeering(s *clusterScope, peering *network.VirtualNetworksVirtualNetworkPeering) bool {
-	return s.seen.VnetOwned || (s.provisioned() && asoservice.StateOf(peering) != asoservice.Foreign)
-}
-
-// hasOurParent reports whether a child resource's parent is ours.
-func hasOurParent[T asoservice.Object](s *clusterScope, child T) bool {
-	parent := path.Dir(path.Dir(idOf(child)))
-	return slices.ContainsFunc(s.ownParents, func(id string) bool { return strings.EqualFold(id, parent) })
-}
-
-// ownsARecord also takes a record in the user's zone for ours, if it already names our address.
-func ownsARecord(s *clusterScope, record *privatedns.PrivateDnsZonesARecord) bool {
-	return hasOurParent(s, record) || slices.EqualFunc(record.Spec.ARecords, record.Status.ARecords,
-		func(wanted privatedns.ARecord, found privatedns.ARecord_STATUS) bool {
-			return ptr.Equal(wanted.Ipv4Address, found.Ipv4Address)
-		})
-}
-
-func ownsAAAARecord(s *clusterScope, record *privatedns.PrivateDnsZonesAAAARecord) bool {
-	return hasOurParent(s, record) || slices.EqualFunc(record.Spec.AaaaRecords, record.Status.AaaaRecords,
-		func(wanted privatedns.AaaaRecord, found privatedns.AaaaRecord_STATUS) bool {
-			return ptr.Equal(wanted.Ipv6Address, found.Ipv6Address)
-		})
+func once[T asoservice.Object, S asoservice.Scope](service asoservice.Service[T, S]) asoservice.Service[T, S] {
+	service.Writes = asoservice.Once
+	return service
 }

@@ -3,7 +3,6 @@ package controllers
 import (
 	"slices"
 
-	computeset "github.com/Azure/azure-service-operator/v2/api/compute/v20241101"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
@@ -20,5 +19,5 @@ func NewScheme() *runtime.Scheme { return kinds.NewScheme() }
 
 // asoObjects returns an empty object of every ASO kind in use. A kind may repeat.
 func asoObjects() []asoservice.Object {
-	return slices.Concat(clusterPlan.Kinds(), vmPlan.Kinds(), poolPlan.Kinds(), []asoservice.Object{&computeset.AvailabilitySet{}})
+	return slices.Concat(clusterDeletionPlan.Kinds(), vmPlan.Kinds(), poolPlan.Kinds())
 }

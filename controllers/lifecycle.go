@@ -16,6 +16,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
@@ -30,8 +31,8 @@ const (
 type lifecycle interface {
 	reconcile(ctx context.Context) asoservice.Result
 	pause(ctx context.Context) asoservice.Result
-	// recover gives every resource an object. It runs to its end once, before the first delete.
-	recover(ctx context.Context) asoservice.Result
+	// discover gives every resource an object. It runs to its end once, before the first delete.
+	discover(ctx context.Context) asoservice.Result
 	delete(ctx context.Context) asoservice.Result
 }
 
@@ -46,22 +47,39 @@ func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (c
 		attribute.String("k8s.namespace.name", s.object.GetNamespace()), attribute.String("name", s.object.GetName()), attribute.String("cluster", s.clusterName)))
 	defer span.End()
 
+	if hasPins(s.object) && !deleting(s.object) && s.clusterName != "" {
+		// kubectl replace drops it, paused or not.
+		controllerutil.AddFinalizer(s.object, finalizer)
+	}
+	pause := func() asoservice.Result {
+		if s.clusterName == "" {
+			return asoservice.Result{} // The objects would be labelled for no cluster.
+		}
+		return steps.pause(ctx)
+	}
 	var result asoservice.Result
 	switch cause := s.pausedBy(); {
 	case cause != "":
-		result = steps.pause(ctx)
+		result = pause()
 		s.reportPaused(cause, result)
+	case deleting(s.object) && s.vanished():
+		result = s.awaitWord().And(asoservice.Result{Err: pause().Err})
+		s.reportDeleting(reasonClusterVanished, result)
 	case deleting(s.object):
 		result = s.runDelete(ctx, finalizer, steps)
 	case s.cluster == nil:
 		s.reportReady(waitingFor(reasonWaitingForCluster, "waiting for a Cluster to own this object"))
 	case s.clusterDeleting():
-		// Until this object's turn comes, nothing may be created, nor brought back by ASO's resync.
-		result = asoservice.Result{Err: steps.pause(ctx).Err}
+		// Until this object's turn comes, nothing may be created.
+		paused := pause()
+		result = asoservice.Result{Err: paused.Err, RetryAfter: paused.RetryAfter}
 	default:
 		controllerutil.AddFinalizer(s.object, finalizer)
 		// clusterctl looks for this before it pauses the cluster, so it has to be there already.
 		s.annotate(kinds.BlockMoveAnnotation, "true")
+		if s.azureCluster != nil {
+			s.annotate(infrav1.ClusterIDAnnotation, s.clusterID)
+		}
 		result = steps.reconcile(ctx)
 		s.reportReady(result)
 	}
@@ -91,9 +109,9 @@ func (s *session) run(ctx context.Context, finalizer string, steps lifecycle) (c
 }
 
 func (s *session) runDelete(ctx context.Context, finalizer string, steps lifecycle) asoservice.Result {
-	// The condition is the latch: after it, a missing object is one that we deleted.
+	// Once the condition says Deleting, a missing object is one that we deleted.
 	if conditions.GetReason(s.object, clusterv1.DeletingCondition) != clusterv1.DeletingReason {
-		if result := steps.recover(ctx); !result.Done() {
+		if result := steps.discover(ctx); !result.Done() {
 			s.reportDeleting(reasonPreparing, result)
 			return result
 		}

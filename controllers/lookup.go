@@ -37,6 +37,7 @@ func (e *env) addIndexes(ctx context.Context, indexer client.FieldIndexer) error
 		index(ctx, indexer, byCluster, func(c *infrav1.AzureCluster) string { return clusterNameOf(c) }),
 		index(ctx, indexer, byCluster, func(m *infrav1.AzureMachine) string { return clusterNameOf(m) }),
 		index(ctx, indexer, byCluster, func(t *infrav1.AzureMachineTemplate) string { return clusterNameOf(t) }),
+		index(ctx, indexer, byCluster, func(m *clusterv1.Machine) string { return m.Spec.ClusterName }),
 		index(ctx, indexer, byCredentialOwner, credentialOwner),
 		index(ctx, indexer, byAvailabilitySet, specs.PinnedAvailabilitySet),
 		index(ctx, indexer, byIdentity, func(c *infrav1.AzureCluster) string { return c.IdentityKey().String() }),
@@ -116,7 +117,11 @@ func (e *env) azureClusterOf(ctx context.Context, cluster *clusterv1.Cluster) (*
 	if cluster == nil || cluster.Spec.InfrastructureRef.Kind != "AzureCluster" {
 		return nil, nil
 	}
-	return get[infrav1.AzureCluster](ctx, e, cluster.Namespace, cluster.Spec.InfrastructureRef.Name)
+	azureCluster, err := get[infrav1.AzureCluster](ctx, e, cluster.Namespace, cluster.Spec.InfrastructureRef.Name)
+	if azureCluster != nil {
+		recall(azureCluster)
+	}
+	return azureCluster, err
 }
 
 func deleting(obj client.Object) bool { return !obj.GetDeletionTimestamp().IsZero() }

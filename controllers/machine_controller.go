@@ -50,10 +50,9 @@ func (e *env) reconcileMachine(ctx context.Context, session *session, azureMachi
 		return ctrl.Result{}, nil
 	}
 	s := &machineScope{vmScope: &vmScope{session: session, existed: azureMachine.Spec.ProviderID != ""}, azureMachine: azureMachine}
-	var machineErr, clusterErr error
+	var machineErr error
 	s.machine, machineErr = get[clusterv1.Machine](ctx, e, azureMachine.Namespace, ownerName(azureMachine, "Machine"))
-	s.azureCluster, clusterErr = e.azureClusterOf(ctx, s.cluster)
-	if err := errors.Join(machineErr, clusterErr, s.loadVM(ctx)); err != nil {
+	if err := errors.Join(machineErr, s.loadVM(ctx)); err != nil {
 		return ctrl.Result{}, err
 	}
 	if s.machine == nil && !deleting(azureMachine) && s.pausedBy() == "" {
@@ -67,10 +66,9 @@ func (e *env) reconcileMachine(ctx context.Context, session *session, azureMachi
 type machineScope struct {
 	*vmScope
 	azureMachine *infrav1.AzureMachine
-	// These two are nil if they are not there.
-	machine      *clusterv1.Machine
-	azureCluster *infrav1.AzureCluster
-	input        specs.MachineInput
+	// machine is nil if it is not there.
+	machine *clusterv1.Machine
+	input   specs.MachineInput
 }
 
 // nodeInTrouble reports a Node that was there, and is now not ready or gone.
@@ -93,7 +91,17 @@ func (s *machineScope) resolve(ctx context.Context) (err error) {
 }
 
 func (s *machineScope) reconcile(ctx context.Context) asoservice.Result {
-	if result := s.admitVM(ctx, s.azureCluster); !result.Done() {
+	template, cloned := s.azureMachine.Annotations[clusterv1.TemplateClonedFromNameAnnotation]
+	// Cluster API gives a random suffix to each machine that it makes from a template.
+	if cloned && !s.existed && !hasPins(s.azureMachine) {
+		s.noteNewName(s.azureMachine)
+	}
+	if !s.existed {
+		if err := s.checkCloudConfig(ctx, cmp.Or(template, s.azureMachine.Name)); err != nil {
+			return asoservice.ResultOf(err)
+		}
+	}
+	if result := s.admitVM(ctx); !result.Done() {
 		return result
 	}
 	if !s.existed && s.machine.Spec.Bootstrap.DataSecretName == nil {
@@ -103,7 +111,7 @@ func (s *machineScope) reconcile(ctx context.Context) asoservice.Result {
 		return asoservice.ResultOf(err)
 	}
 	if nodeInTrouble(s.machine) {
-		s.recheck = unhealthyRecheck
+		s.maxAge = unhealthyRecheck
 	}
 
 	set := s.reconcileAvailabilitySet(ctx)
@@ -125,7 +133,8 @@ func (s *machineScope) reconcile(ctx context.Context) asoservice.Result {
 	if status.Ready {
 		status.Initialization.Provisioned = new(true)
 	}
-	status.Ready = ptr.Deref(status.Initialization.Provisioned, false) && status.VMState != infrav1.Deleted
+	status.Ready = ptr.Deref(status.Initialization.Provisioned, false) && status.VMState != infrav1.Deleted &&
+		(s.vm == nil || asoservice.StateOf(s.vm) != asoservice.Foreign)
 	return result
 }
 
@@ -182,7 +191,8 @@ func (s *machineScope) unappliedEdits() (edits []string) {
 	if hardware := s.vm.Status.HardwareProfile; hardware != nil && !strings.EqualFold(string(ptr.Deref(hardware.VmSize, "")), s.azureMachine.Spec.VMSize) {
 		edits = append(edits, fmt.Sprintf("spec.vmSize: the VM is a %s; %s", ptr.Deref(hardware.VmSize, ""), advice))
 	}
-	if wanted := s.specs.VirtualMachines()[0]; !maps.Equal(wanted.Spec.Tags, s.vm.Spec.Tags) {
+	sent := maps.Clone(s.vm.Spec.Tags)
+	if delete(sent, asoservice.ClusterTag); !maps.Equal(s.specs.VirtualMachines()[0].Spec.Tags, sent) {
 		edits = append(edits, "additionalTags: the VM has the tags that it was made with; "+advice)
 	}
 	for _, wanted := range s.specs.NetworkInterfaces() {
@@ -197,20 +207,18 @@ func (s *machineScope) pause(ctx context.Context) asoservice.Result {
 	return vmPlan.Pause(ctx, s.aso, s.vmScope).Result().And(s.pauseAvailabilitySet(ctx))
 }
 
-func (s *machineScope) recover(ctx context.Context) asoservice.Result {
-	var err error
-	if s.doomed, err = s.findDoomed(ctx, s.azureCluster); err != nil {
-		return asoservice.Result{Err: err}
+func (s *machineScope) discover(ctx context.Context) asoservice.Result {
+	if result := s.awaitSurvey().And(asoservice.Result{Err: s.findDoomed(ctx)}); !result.Done() {
+		return result
 	}
-	if started := hasPins(s.azureMachine) || s.existed; !started || s.azureCluster == nil || s.resolve(ctx) != nil {
+	if started := hasPins(s.azureMachine) || s.existed; !started || s.resolve(ctx) != nil {
 		return asoservice.Result{}
 	}
-	return s.recoverVM(ctx)
+	return s.discoverVM(ctx)
 }
 
 func (s *machineScope) delete(ctx context.Context) asoservice.Result {
-	var err error
-	if s.doomed, err = s.findDoomed(ctx, s.azureCluster); err != nil {
+	if err := s.findDoomed(ctx); err != nil {
 		return asoservice.Result{Err: err}
 	}
 	s.azureMachine.Status.Ready, s.azureMachine.Status.VMState = false, infrav1.Deleting

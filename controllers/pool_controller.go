@@ -29,32 +29,31 @@ const (
 
 // poolInputs is what the reconciles of a pool and of its machines both read. Any of the objects may be nil.
 type poolInputs struct {
-	pool         *infrav1.AzureMachinePool
-	machinePool  *clusterv1.MachinePool
-	azureCluster *infrav1.AzureCluster
-	set          *compute.VirtualMachineScaleSet
+	pool        *infrav1.AzureMachinePool
+	machinePool *clusterv1.MachinePool
+	set         *compute.VirtualMachineScaleSet
 
 	input     specs.PoolInput
 	poolSpecs *specs.Pool
 }
 
 func (in *poolInputs) load(ctx context.Context, s *session) error {
-	var clusterErr, poolErr error
-	if in.azureCluster, clusterErr = s.azureClusterOf(ctx, s.cluster); in.pool == nil {
-		return clusterErr
+	if in.pool == nil {
+		return nil
 	}
+	var poolErr error
 	in.machinePool, poolErr = get[clusterv1.MachinePool](ctx, s.env, in.pool.Namespace, ownerName(in.pool, "MachinePool"))
 	sets, setErr := asoservice.List[*compute.VirtualMachineScaleSet](ctx, s.aso, in.pool)
 	if len(sets) > 0 {
 		in.set = sets[0]
 	}
-	return errors.Join(clusterErr, poolErr, setErr)
+	return errors.Join(poolErr, setErr)
 }
 
 // resolve applies the defaults. withKey is for those who are going to create something.
 func (in *poolInputs) resolve(ctx context.Context, s *session, withKey bool) (err error) {
 	in.input = specs.PoolInput{MachinePool: in.machinePool, AzureMachinePool: in.pool}
-	if in.input.Cluster, err = s.resolveCluster(ctx, s.cluster, in.azureCluster, in.pool); err != nil {
+	if in.input.Cluster, err = s.resolveCluster(ctx, s.cluster, s.azureCluster, in.pool); err != nil {
 		return err
 	}
 	if in.set != nil && ours(in.set) && in.set.Status.Id != nil {
@@ -63,7 +62,7 @@ func (in *poolInputs) resolve(ctx context.Context, s *session, withKey bool) (er
 	if in.poolSpecs, err = specs.NewPool(in.input); err != nil || !withKey || !in.poolSpecs.NeedsSSHKey() {
 		return invalid(err)
 	}
-	if in.input.GeneratedSSHKey, err = s.generatedSSHKey(ctx, in.azureCluster); err != nil {
+	if in.input.GeneratedSSHKey, err = s.generatedSSHKey(ctx, s.azureCluster); err != nil {
 		return err
 	}
 	in.poolSpecs, err = specs.NewPool(in.input)
@@ -116,7 +115,6 @@ type poolScope struct {
 	// searching holds the numbers of the instances to look for, and found the IDs of those that are there.
 	searching []int
 	found     []string
-	doomed    string
 }
 
 func (e *poolEnv) reconcilePool(ctx context.Context, session *session, pool *infrav1.AzureMachinePool) (ctrl.Result, error) {
@@ -141,8 +139,13 @@ func (s *poolScope) reconcile(ctx context.Context) asoservice.Result {
 		return asoservice.Waiting("the MachinePool is being deleted")
 	}
 	existed := s.pool.Spec.ProviderID != ""
-	if result := s.admit(ctx, s.azureCluster, existed); !result.Done() {
+	if result := s.admit(ctx, existed); !result.Done() {
 		return result
+	}
+	if !existed {
+		if err := s.checkCloudConfig(ctx, s.pool.Name); err != nil {
+			return asoservice.ResultOf(err)
+		}
 	}
 	if !existed && s.machinePool.Spec.Template.Spec.Bootstrap.DataSecretName == nil {
 		return waitingFor(reasonWaitingForBootstrapData, "waiting for the MachinePool's bootstrap data")
@@ -180,8 +183,8 @@ func (s *poolScope) prepare(ctx context.Context) error {
 	return s.ensureVMSecrets(ctx, s.poolSpecs.Secrets())
 }
 
-// external reports whether something else sets the scale set's capacity.
-func (s *poolScope) external() bool {
+// scaledExternally reports whether something else sets the scale set's capacity.
+func (s *poolScope) scaledExternally() bool {
 	return s.uniform() && s.machinePool != nil && annotations.ReplicasManagedByExternalAutoscaler(s.machinePool)
 }
 
@@ -191,10 +194,10 @@ func (s *poolScope) pause(ctx context.Context) asoservice.Result {
 	return poolPlan.Pause(ctx, s.aso, s).Result()
 }
 
-func (s *poolScope) recover(ctx context.Context) asoservice.Result {
+func (s *poolScope) discover(ctx context.Context) asoservice.Result {
 	s.pool.Status.ProvisioningState = infrav1.Deleting
-	if err := s.loadMembers(ctx); err != nil {
-		return asoservice.Result{Err: err}
+	if result := s.awaitSurvey().And(asoservice.Result{Err: s.loadMembers(ctx)}); !result.Done() {
+		return result
 	}
 	if len(s.members) > 0 {
 		// The set stays as it is meanwhile: a write would bring back the instances that have gone.
@@ -204,15 +207,14 @@ func (s *poolScope) recover(ctx context.Context) asoservice.Result {
 		}
 		return result
 	}
-	if (!hasPins(s.pool) && s.pool.Spec.ProviderID == "") || s.azureCluster == nil || s.resolve(ctx, s.session, false) != nil {
+	if (!hasPins(s.pool) && s.pool.Spec.ProviderID == "") || s.keepsResources() || s.resolve(ctx, s.session, false) != nil {
 		return asoservice.Result{}
 	}
-	return poolPlan.Recover(ctx, s.aso, s).Result()
+	return poolPlan.Discover(ctx, s.aso, s).Result()
 }
 
 func (s *poolScope) delete(ctx context.Context) asoservice.Result {
-	var err error
-	if s.doomed, err = s.findDoomed(ctx, s.azureCluster); err != nil {
+	if err := s.findDoomed(ctx); err != nil {
 		return asoservice.Result{Err: err}
 	}
 	return poolPlan.Delete(ctx, s.aso, s).Result()

@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +41,16 @@ type member struct {
 	machine *clusterv1.Machine
 }
 
+// poolKey and machinePoolKey name a pool as a label does. The label outlasts the owner reference, which a restore from
+// backup drops, and so does the garbage collector when the pool is deleted in the foreground.
+func poolKey(poolMachine client.Object) string {
+	return cmp.Or(format.MustFormatValue(ownerName(poolMachine, "AzureMachinePool")), poolMachine.GetLabels()[poolLabel])
+}
+
+func machinePoolKey(machine client.Object) string {
+	return cmp.Or(format.MustFormatValue(ownerName(machine, "MachinePool")), machine.GetLabels()[clusterv1.MachinePoolNameLabel])
+}
+
 func (m member) gone() bool { return m.Status.ProvisioningState == infrav1.Deleted }
 
 func (m member) leaving() bool {
@@ -63,8 +74,8 @@ func unhealthy(machine *clusterv1.Machine) bool {
 func (s *poolScope) loadMembers(ctx context.Context) error {
 	poolMachines, machines := &infrav1.AzureMachinePoolMachineList{}, &clusterv1.MachineList{}
 	if err := errors.Join(
-		s.find(ctx, poolMachines, s.pool.Namespace, byPool, s.pool.Name),
-		s.find(ctx, machines, s.pool.Namespace, byPool, ownerName(s.pool, "MachinePool")),
+		s.find(ctx, poolMachines, s.pool.Namespace, byPool, format.MustFormatValue(s.pool.Name)),
+		s.find(ctx, machines, s.pool.Namespace, byPool, format.MustFormatValue(ownerName(s.pool, "MachinePool"))),
 	); err != nil {
 		return err
 	}
@@ -101,7 +112,7 @@ func (s *poolScope) instanceDeleting() bool {
 
 // decide asks the rollout function for the next step.
 func (s *poolScope) decide(set *scaleSet) (rollout.Decision, error) {
-	if s.external() {
+	if s.scaledExternally() {
 		return rollout.Decision{}, nil
 	}
 	strategy := s.poolSpecs.Rollout()
@@ -205,7 +216,7 @@ func (s *poolScope) addFlexible(ctx context.Context, zone string) error {
 }
 
 func (s *poolScope) add(ctx context.Context, name, providerID string, annotations map[string]string) error {
-	annotations[kinds.BlockMoveAnnotation] = "true"
+	annotations[kinds.BlockMoveAnnotation], annotations[infrav1.ClusterIDAnnotation] = "true", s.clusterID
 	poolMachine := &infrav1.AzureMachinePoolMachine{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: s.pool.Namespace, Name: name, Annotations: annotations, Finalizers: []string{memberFinalizer},
@@ -231,6 +242,7 @@ func (s *poolScope) add(ctx context.Context, name, providerID string, annotation
 	if err != nil {
 		return fmt.Errorf("creating AzureMachinePoolMachine %s: %w", name, err)
 	}
+	s.noteNewName(poolMachine)
 	return nil
 }
 
@@ -257,7 +269,7 @@ func (s *session) deleteOnce(ctx context.Context, obj client.Object) error {
 
 // followCapacity copies the capacity of a set that something else scales to the MachinePool, as the contract asks.
 func (s *poolScope) followCapacity(ctx context.Context) error {
-	if !s.external() || !s.setAtRest() || capacityOf(s.set) == s.desired() {
+	if !s.scaledExternally() || !s.setAtRest() || capacityOf(s.set) == s.desired() {
 		return nil
 	}
 	scaled := s.machinePool.DeepCopy()

@@ -8,6 +8,7 @@ import (
 	authorization "github.com/Azure/azure-service-operator/v2/api/authorization/v20220401"
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
@@ -34,10 +35,11 @@ var poolPlan = func() *asoservice.Plan[*poolScope] {
 		Prepare: func(ctx context.Context, s *poolScope, wanted, live *scaleSet) error {
 			return s.prepareSet(ctx, wanted, live)
 		},
-		Seal:         specs.SealScaleSet,
+		Writes:       asoservice.Once,
 		Reopen:       (*poolScope).setNeedsWrite,
-		Recheck:      (*poolScope).setRecheck,
-		Abandon:      func(s *poolScope, set *scaleSet) bool { return inside(set, s.doomed) },
+		MaxAge:       (*poolScope).setRecheck,
+		Fate:         func(s *poolScope, _ *scaleSet) asoservice.Deleted { return s.fate() },
+		Heir:         func(s *poolScope, set *scaleSet) client.Object { return s.heir(set) },
 		PostResource: observeSet,
 	})
 	plan.Add(roleService(func(s *poolScope) ([]*authorization.RoleAssignment, error) {
@@ -110,7 +112,7 @@ func (s *poolScope) setNeedsWrite(live *scaleSet, changed bool) bool {
 		return changed && live.Status.VirtualMachineProfile == nil
 	case s.blocked != nil || s.modelOf(live) == "" || s.instanceDeleting():
 		return false
-	case s.external():
+	case s.scaledExternally():
 		// Instances may be added at any time, so the join token has to stay fresh.
 		current := s.complete.UniformScaleSets(0)[0].Spec.Tags[specs.CustomDataHashTag]
 		return changed || s.modelOf(live) != s.model() || live.Status.Tags[specs.CustomDataHashTag] != current
@@ -155,7 +157,7 @@ func (s *poolScope) setRecheck(live *scaleSet) time.Duration {
 		return 0
 	case s.unaccounted(live) != 0 && len(s.searching) < maxSearch:
 		return miscountRecheck
-	case s.external() || s.unaccounted(live) != 0:
+	case s.scaledExternally() || s.unaccounted(live) != 0:
 		return externalRecheck
 	}
 	return 0

@@ -14,7 +14,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
 // ASO cannot list a Uniform set's instances, but it can read one by number. So while the set's capacity is above
@@ -35,7 +34,7 @@ const (
 func searchService() asoservice.Service[*compute.VirtualMachine, *poolScope] {
 	type handle = *compute.VirtualMachine
 	return asoservice.Service[handle, *poolScope]{
-		Name: "instance-search", Borrow: true, Seal: specs.SealVirtualMachine,
+		Name: "instance-search", Borrow: true, Writes: asoservice.NeverWritten, ProvedBy: asoservice.Nothing,
 		Specs: func(s *poolScope) (probes []handle, _ error) {
 			for _, number := range s.searching {
 				probe := s.poolSpecs.Handle(s.poolSpecs.InstanceID(number))
@@ -44,10 +43,8 @@ func searchService() asoservice.Service[*compute.VirtualMachine, *poolScope] {
 			}
 			return probes, nil
 		},
-		Creation: func(*poolScope, handle) asoservice.Creation { return asoservice.Never },
-		Abandon:  func(*poolScope, handle) bool { return true },
 		// An instance may get a number that was empty when it was first probed.
-		Recheck: func(s *poolScope, _ handle) time.Duration {
+		MaxAge: func(s *poolScope, _ handle) time.Duration {
 			return miscountRecheck + time.Duration(len(s.searching))*probePace
 		},
 		PostResource: func(_ context.Context, s *poolScope, probe handle, result asoservice.Result) asoservice.Result {

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/cluster-api/util"
 	"sigs.k8s.io/cluster-api/util/annotations"
 	"sigs.k8s.io/cluster-api/util/conditions"
+	"sigs.k8s.io/cluster-api/util/labels/format"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -55,9 +56,10 @@ func addPoolIndexes(ctx context.Context, indexer client.FieldIndexer) error {
 		index(ctx, indexer, bySecret, func(p *clusterv1.MachinePool) string {
 			return ptr.Deref(p.Spec.Template.Spec.Bootstrap.DataSecretName, "")
 		}),
-		index(ctx, indexer, byPool, func(m *clusterv1.Machine) string { return ownerName(m, "MachinePool") }),
+		index(ctx, indexer, byPool, func(m *clusterv1.Machine) string { return machinePoolKey(m) }),
+		index(ctx, indexer, byPool, func(p *infrav1.AzureMachinePool) string { return format.MustFormatValue(p.Name) }),
 		index(ctx, indexer, byCluster, func(m *infrav1.AzureMachinePoolMachine) string { return clusterNameOf(m) }),
-		index(ctx, indexer, byPool, func(m *infrav1.AzureMachinePoolMachine) string { return ownerName(m, "AzureMachinePool") }),
+		index(ctx, indexer, byPool, func(m *infrav1.AzureMachinePoolMachine) string { return poolKey(m) }),
 		index(ctx, indexer, byProviderID, func(m *infrav1.AzureMachinePoolMachine) string { return m.Spec.ProviderID }),
 	)
 }
@@ -89,8 +91,8 @@ func (e *poolEnv) setupPoolController(ctx context.Context, mgr ctrl.Manager) err
 	b := ctrl.NewControllerManagedBy(mgr).WithOptions(workers(e.PoolConcurrency)).
 		For(&infrav1.AzureMachinePool{}, onEdit()).
 		Watches(&clusterv1.MachinePool{}, handler.EnqueueRequestsFromMapFunc(poolOf), onEdit()).
-		Watches(&infrav1.AzureMachinePoolMachine{}, e.batched(func(_ context.Context, member client.Object) []ctrl.Request {
-			return requestFor(member.GetNamespace(), ownerName(member, "AzureMachinePool"))
+		Watches(&infrav1.AzureMachinePoolMachine{}, e.batched(func(ctx context.Context, member client.Object) []ctrl.Request {
+			return e.requests(ctx, &infrav1.AzureMachinePoolList{}, member.GetNamespace(), byPool, poolKey(member))
 		}), onChange(viewMember)).
 		Watches(&clusterv1.Machine{}, e.batched(func(ctx context.Context, machine client.Object) []ctrl.Request {
 			if pool, _ := get[clusterv1.MachinePool](ctx, e.env, machine.GetNamespace(), ownerName(machine, "MachinePool")); pool != nil {
@@ -117,9 +119,9 @@ func (e *poolEnv) setupMemberController(ctx context.Context, mgr ctrl.Manager) (
 		Watches(&clusterv1.Machine{}, handler.EnqueueRequestsFromMapFunc(util.MachineToInfrastructureMapFunc(infrav1.GroupVersion.WithKind("AzureMachinePoolMachine"))),
 			onChange(drained)).
 		Watches(&infrav1.AzureMachinePool{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, pool client.Object) []ctrl.Request {
-			return e.requests(ctx, &infrav1.AzureMachinePoolMachineList{}, pool.GetNamespace(), byPool, pool.GetName())
+			return e.requests(ctx, &infrav1.AzureMachinePoolMachineList{}, pool.GetNamespace(), byPool, format.MustFormatValue(pool.GetName()))
 		}), onChange(func(pool *infrav1.AzureMachinePool) string {
-			return fmt.Sprint(pool.Annotations[modelAnnotation], annotations.HasPaused(pool), deleting(pool), instancesMissing(pool))
+			return fmt.Sprint(pool.Annotations[modelAnnotation], annotations.HasPaused(pool), deleting(pool), ownerName(pool, "MachinePool"), instancesMissing(pool))
 		})).
 		WatchesRawSource(e.workloads.GetClusterSource("azuremachinepoolmachine", e.inCluster(list)))
 	if err := e.aso.Watch(ctx, e.watchCluster(b, list), vmPlan.Kinds()...); err != nil {
@@ -151,13 +153,6 @@ func viewMember(poolMachine *infrav1.AzureMachinePoolMachine) memberView {
 // instancesMissing reports that a scale set has fewer instances than the pool has machines.
 func instancesMissing(pool *infrav1.AzureMachinePool) bool {
 	return conditions.GetReason(pool, conditionReplicas) == reasonInstancesMissing
-}
-
-func requestFor(namespace, name string) []ctrl.Request {
-	if name == "" {
-		return nil
-	}
-	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}}}
 }
 
 // batched delays each request for a pool. The queue merges those that come meanwhile.

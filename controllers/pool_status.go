@@ -64,7 +64,7 @@ func (s *poolScope) reportMembers() asoservice.Result {
 	}
 	s.setCondition(scaling.Condition(conditionReplicas), scalingReason)
 	s.setCondition(rolling.Condition(conditionModel), "ScaleSetModelOutOfDate")
-	if result = result.And(scaling); !s.external() && !s.NoPoolRollouts {
+	if result = result.And(scaling); !s.scaledExternally() && !s.NoPoolRollouts {
 		result = result.And(rolling)
 	}
 

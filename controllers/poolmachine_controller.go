@@ -6,7 +6,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
@@ -28,17 +27,12 @@ var observePlan = func() *asoservice.Plan[*memberScope] {
 	type vm = *compute.VirtualMachine
 	plan := &asoservice.Plan[*memberScope]{}
 	plan.Add(asoservice.Service[vm, *memberScope]{
-		Name: vmServiceName, Condition: conditionVM, Irreplaceable: true, Seal: specs.SealVirtualMachine,
+		Name: vmServiceName, Condition: conditionVM, Irreplaceable: true, Writes: asoservice.NeverWritten, ProvedBy: asoservice.Parent,
 		Specs: func(s *memberScope) ([]vm, error) {
 			return []vm{s.poolSpecs.Handle(s.poolMachine.Spec.ProviderID)}, nil
 		},
-		Creation: func(*memberScope, vm) asoservice.Creation { return asoservice.Never },
-		// An instance is ours if its set is, whatever its tags.
-		Owns: func(s *memberScope, live vm) bool {
-			joined := ptr.Deref(ptr.Deref(live.Status.VirtualMachineScaleSet, compute.SubResource_STATUS{}).Id, "")
-			return s.setExists() && (inside(live, idOf(s.set)) || strings.EqualFold(joined, idOf(s.set)))
-		},
-		Recheck: func(s *memberScope, _ vm) time.Duration { return s.recheck },
+		Owns:   func(s *memberScope, live vm) bool { return s.isInstance(live) },
+		MaxAge: func(s *memberScope, _ vm) time.Duration { return s.maxAge },
 		PostResource: func(_ context.Context, s *memberScope, live vm, result asoservice.Result) asoservice.Result {
 			s.vm = live
 			return result
@@ -61,12 +55,18 @@ func (e *poolEnv) reconcileMember(ctx context.Context, session *session, poolMac
 	s := &memberScope{vmScope: &vmScope{session: session}, pools: e, poolMachine: poolMachine}
 	s.madeByUs = metav1.HasAnnotation(poolMachine.ObjectMeta, zoneAnnotation)
 	s.existed = !s.madeByUs || metav1.HasAnnotation(poolMachine.ObjectMeta, createdAnnotation)
-	var err error
-	if s.pool, err = get[infrav1.AzureMachinePool](ctx, e.env, poolMachine.Namespace, ownerName(poolMachine, "AzureMachinePool")); s.pool != nil {
+	pools := &infrav1.AzureMachinePoolList{}
+	err := e.find(ctx, pools, poolMachine.Namespace, byPool, poolKey(poolMachine))
+	if len(pools.Items) > 0 {
+		s.pool = pools.Items[0].DeepCopy()
 		s.pausedWith = s.pool
+		recall(s.pool)
 	}
 	if err := errors.Join(err, s.load(ctx, session), s.loadVM(ctx)); err != nil {
 		return ctrl.Result{}, err
+	}
+	if !s.madeByUs && s.setExists() {
+		s.instanceOf = idOf(s.set)
 	}
 	// The pool has yet to take up one that CAPZ made, and needs CAPZ's status for that.
 	waiting := (s.machinePool == nil || poolMachine.Annotations[modelAnnotation] == "") && !deleting(poolMachine) && s.pausedBy() == ""
@@ -95,7 +95,7 @@ func (s *memberScope) resolveMember(ctx context.Context, withKey bool) error {
 }
 
 func (s *memberScope) reconcile(ctx context.Context) asoservice.Result {
-	if result := s.admitVM(ctx, s.azureCluster); !result.Done() {
+	if result := s.admitVM(ctx); !result.Done() {
 		return result
 	}
 	if err := errors.Join(s.resolveMember(ctx, s.madeByUs), s.save(ctx)); err != nil {
@@ -105,10 +105,10 @@ func (s *memberScope) reconcile(ctx context.Context) asoservice.Result {
 	status.LatestModelApplied = s.poolMachine.Annotations[modelAnnotation] == s.model()
 	node := s.observeNode(ctx)
 	if conditions.IsFalse(s.poolMachine, conditionNode) {
-		s.recheck = unhealthyRecheck
+		s.maxAge = unhealthyRecheck
 	}
 	if instancesMissing(s.pool) {
-		s.recheck = miscountRecheck
+		s.maxAge = miscountRecheck
 	}
 
 	var result asoservice.Result
@@ -154,30 +154,29 @@ func drained(machine *clusterv1.Machine) bool {
 
 // findDoomedParent notes the group or the Uniform set that is about to take the instance with it.
 func (s *memberScope) findDoomedParent(ctx context.Context) (err error) {
-	if s.doomed, err = s.findDoomed(ctx, s.azureCluster); s.doomed == "" && s.setExists() && deleting(s.pool) {
-		s.doomed = idOf(s.set)
-	}
+	err = s.findDoomed(ctx)
+	s.withSet = s.instanceOf != "" && (s.doomed != "" || deleting(s.pool))
 	return err
 }
 
-func (s *memberScope) recover(ctx context.Context) asoservice.Result {
+func (s *memberScope) discover(ctx context.Context) asoservice.Result {
 	machine, err := get[clusterv1.Machine](ctx, s.env, s.poolMachine.Namespace, ownerName(s.poolMachine, "Machine"))
-	if err = errors.Join(err, s.findDoomedParent(ctx)); err != nil {
-		return asoservice.Result{Err: err}
+	if result := s.awaitSurvey().And(asoservice.Result{Err: errors.Join(err, s.findDoomedParent(ctx))}); !result.Done() {
+		return result
 	}
-	if machine != nil && machine.Status.NodeRef.IsDefined() && !drained(machine) && !s.clusterDeleting() {
+	if machine != nil && machine.Status.NodeRef.IsDefined() && !drained(machine) && s.cluster != nil && !s.clusterDeleting() {
 		// Someone deleted the pool machine rather than its Machine.
 		return asoservice.Waiting("waiting for the Node to be drained").And(asoservice.Result{Err: s.deleteOnce(ctx, machine)})
 	}
 	switch {
-	case s.pool == nil || s.azureCluster == nil || s.resolveMember(ctx, false) != nil:
+	case s.pool == nil || s.keepsResources() || s.resolveMember(ctx, false) != nil:
 		return asoservice.Result{}
 	case s.madeByUs:
-		return s.recoverVM(ctx)
+		return s.discoverVM(ctx)
 	case s.set == nil && s.vm == nil && s.doomed == "" && !deleting(s.pool):
 		return asoservice.Waiting("waiting for the pool to read its scale set").After(time.Second)
 	}
-	return observePlan.Recover(ctx, s.aso, s).Result()
+	return observePlan.Discover(ctx, s.aso, s).Result()
 }
 
 func (s *memberScope) delete(ctx context.Context) asoservice.Result {

@@ -51,7 +51,9 @@ func (e *env) writeSecret(ctx context.Context, owner client.Object, key client.O
 	if err == nil && stored == nil && followed {
 		stored, err = e.secrets.get(ctx, key)
 	}
-	if err != nil || (stored != nil && stored.Labels[clusterName] != "owned") {
+	// A template that two clusters shared passes to the one that is left.
+	passedOn := stored != nil && metav1.IsControlledBy(stored, owner) && stored.Labels[clusterNameOf(stored)] == "owned"
+	if err != nil || (stored != nil && stored.Labels[clusterName] != "owned" && !passedOn) {
 		return stored, err
 	}
 

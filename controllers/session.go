@@ -11,19 +11,21 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
 	"sigs.k8s.io/cluster-api/util/conditions"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
 // owner is one of our objects that owns ASO objects.
 type owner interface {
 	client.Object
 	conditions.Setter
+	infrav1.Rememberer
 }
 
 type ownerPointer[T any] interface {
@@ -38,8 +40,15 @@ type session struct {
 	// stored is the object as the API server has it.
 	stored      owner
 	clusterName string
-	// cluster is nil if the Cluster is not there.
-	cluster *clusterv1.Cluster
+	clusterID   string
+	// These two are nil if they are not there.
+	cluster      *clusterv1.Cluster
+	azureCluster *infrav1.AzureCluster
+	started      time.Time
+	// reported is set once the conditions describe the spec as it is now.
+	reported bool
+	// doomed is the group whose deletion takes its contents with it, or "".
+	doomed string
 	// pausedWith, if set, is another object whose pause this one shares.
 	pausedWith client.Object
 }
@@ -62,31 +71,53 @@ func withSession[T any, P ownerPointer[T]](e *env, run func(context.Context, *se
 			}
 			return ctrl.Result{}, err
 		}
-		s := &session{env: e, object: obj, stored: copyOf(obj), clusterName: clusterNameOf(obj)}
+		s := &session{env: e, object: obj, stored: copyOf(obj), clusterName: clusterNameOf(obj), started: time.Now()}
+		recall(obj)
 		// CAPZ's conditions have no reason when true, and the API server would refuse them if they were sent back.
 		obj.SetConditions(slices.DeleteFunc(obj.GetConditions(), func(c metav1.Condition) bool { return c.ObservedGeneration == 0 }))
-		if s.cluster, err = get[clusterv1.Cluster](ctx, e, obj.GetNamespace(), s.clusterName); err != nil {
+		if err := s.loadCluster(ctx); err != nil {
 			return ctrl.Result{}, err
 		}
 		return run(ctx, s, obj)
 	}
 }
 
-func (s *session) Owner() client.Object { return s.object }
-
-// Marks passes none of the owner's labels on, so no GitOps tool takes an ASO object for one of its own.
-func (s *session) Marks() asoservice.Marks {
-	return asoservice.Marks{
-		Labels:     map[string]string{clusterv1.ClusterNameLabel: s.clusterName},
-		Credential: asoSecretName(s.clusterName),
-		OwnerTag:   specs.OwnerTag(s.clusterName),
+func (s *session) loadCluster(ctx context.Context) (err error) {
+	if s.cluster, err = get[clusterv1.Cluster](ctx, s.env, s.object.GetNamespace(), s.clusterName); err != nil {
+		return err
 	}
+	if self, isCluster := s.object.(*infrav1.AzureCluster); isCluster {
+		s.azureCluster = self
+	} else if s.azureCluster, err = s.azureClusterOf(ctx, s.cluster); err != nil {
+		return err
+	}
+	if s.cluster == nil && s.azureCluster == nil {
+		left := &infrav1.AzureClusterList{}
+		if err := s.find(ctx, left, s.object.GetNamespace(), byCluster, s.clusterName); err != nil {
+			return err
+		}
+		if len(left.Items) > 0 {
+			s.azureCluster = left.Items[0].DeepCopy()
+			recall(s.azureCluster)
+		}
+	}
+	s.clusterID, err = s.findClusterID(ctx)
+	return err
 }
+
+// external reports whether someone else manages the cluster's network.
+func (s *session) external() bool {
+	return s.azureCluster != nil && annotations.IsExternallyManaged(s.azureCluster)
+}
+
+func (s *session) Owner() client.Object { return s.object }
 
 func (s *session) clusterDeleting() bool { return s.cluster != nil && deleting(s.cluster) }
 
-func (s *session) annotate(key, value string) {
-	metav1.SetMetaDataAnnotation(objectMeta(s.object), key, value)
+func (s *session) annotate(key, value string) { annotate(s.object, key, value) }
+
+func annotate(obj owner, key, value string) {
+	metav1.SetMetaDataAnnotation(objectMeta(obj), key, value)
 }
 
 // save writes the changes to metadata and spec. Cluster API's patch helper would take up to three writes
@@ -115,10 +146,14 @@ func (s *session) save(ctx context.Context) error {
 
 // saveStatus returns when to call it again, if it has put the write off.
 func (s *session) saveStatus(ctx context.Context, result asoservice.Result) (time.Duration, error) {
-	field(s.object, "Status").FieldByName("ObservedGeneration").SetInt(s.object.GetGeneration())
-	for i := range s.object.GetConditions() {
-		s.object.GetConditions()[i].ObservedGeneration = s.object.GetGeneration()
+	// An edit that a pause holds back must not pass for applied.
+	if s.reported {
+		field(s.object, "Status").FieldByName("ObservedGeneration").SetInt(s.object.GetGeneration())
+		for i := range s.object.GetConditions() {
+			s.object.GetConditions()[i].ObservedGeneration = s.object.GetGeneration()
+		}
 	}
+	remember(s.object)
 	if equality.Semantic.DeepEqual(field(s.object, "Status").Interface(), field(s.stored, "Status").Interface()) {
 		return 0, nil
 	}

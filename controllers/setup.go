@@ -28,13 +28,13 @@ import (
 
 const (
 	fieldOwner = "capaso"
-	prefix     = "aso.infrastructure.cluster.x-k8s.io/"
+	prefix     = infrav1.AnnotationPrefix
 )
 
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=azureclusters;azureclusteridentities;azuremachines;azuremachinepools,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=azuremachinetemplates,verbs=list;watch
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=azureclusters/status;azuremachines/status;azuremachinetemplates/status;azuremachinepools/status;azuremachinepoolmachines/status,verbs=patch
-// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=clusters;machines,verbs=list;watch
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=clusters;machines,verbs=get;list;watch
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=get;list;watch
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;patch
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
@@ -100,7 +100,9 @@ type env struct {
 	move     moveCheck
 	// statusWrites holds, by UID, the time of each recent write of status.
 	statusWrites *utilcache.Expiring
-	locks        keymutex.KeyMutex
+	// firstTries holds when this manager first did something, and newNames the machines that it has only just met.
+	firstTries, newNames *utilcache.Expiring
+	locks                keymutex.KeyMutex
 	// secretLocks may be taken while one of locks is held.
 	secretLocks keymutex.KeyMutex
 }
@@ -123,8 +125,11 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 
 		secretLocks:  keymutex.NewHashed(256),
 		statusWrites: utilcache.NewExpiring(),
+		firstTries:   utilcache.NewExpiring(),
+		newNames:     utilcache.NewExpiring(),
 	}
 	e.aso.OnOrphan = func(orphan asoservice.Object) { orphansTotal.WithLabelValues(kindOf(orphan)).Inc() }
+	e.aso.Follows = e.serves
 	var err error
 	if e.secrets, err = newSecretWatcher(ctx, mgr.GetConfig(), options.SyncPeriod); err != nil {
 		return err
@@ -137,6 +142,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		setupClusters(ctx, mgr, e),
 		setupMachines(ctx, mgr, e),
 		setupTemplates(mgr, e),
+		setupDrainHooks(mgr, e),
 		setupCloudConfigs(mgr, e),
 		setupPools(ctx, mgr, e),
 	)

@@ -21,6 +21,8 @@ const (
 const (
 	// conditionDefaults is false when a default had to be chosen without knowing the size or the region.
 	conditionDefaults = "DefaultsCertain"
+	// conditionReachable is false while ASO cannot read a resource that was ready when it last could.
+	conditionReachable = "AzureReachable"
 
 	reasonWaitingForCluster        = "WaitingForCluster"
 	reasonWaitingForInfrastructure = "WaitingForClusterInfrastructure"
@@ -70,6 +72,8 @@ func (s *session) reportDeleting(stage string, result asoservice.Result) {
 }
 
 func (s *session) setReady(ready metav1.Condition, result asoservice.Result) {
+	s.reported = true
+	s.reportUnread(result.Unread)
 	// One event for each cause: a retry does not clear the Stalled condition.
 	known := conditions.GetMessage(s.object, conditionStalled)
 	for _, p := range result.Stalled {
@@ -90,6 +94,18 @@ func (s *session) setReady(ready metav1.Condition, result asoservice.Result) {
 			conditions.Delete(s.object, conditionType)
 		}
 	}
+}
+
+func (s *session) reportUnread(unread []asoservice.Problem) {
+	if len(unread) == 0 {
+		conditions.Delete(s.object, conditionReachable)
+		return
+	}
+	condition := asoservice.Result{Stalled: unread}.Condition(conditionReachable)
+	if !conditions.Has(s.object, conditionReachable) {
+		s.warn(condition.Reason, unread[0].Message)
+	}
+	conditions.Set(s.object, condition)
 }
 
 // note sets a condition that does not count towards Ready: false with the messages, or absent if there are none.

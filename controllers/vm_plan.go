@@ -10,6 +10,7 @@ import (
 	computedisk "github.com/Azure/azure-service-operator/v2/api/compute/v20240302"
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
@@ -31,10 +32,14 @@ var vmPlan = func() *asoservice.Plan[*vmScope] {
 		s.ips = ready
 		return asoservice.Result{}
 	}
-	rules := sealed(ofVM("nat-rules", "InboundNATRulesReady", (*machine).NATRules), specs.SealNATRule)
-	rules.Owns = func(*vmScope, *network.LoadBalancersInboundNatRule) bool { return true }
-	nics := sealed(ofVM("nics", "NetworkInterfacesReady", (*machine).NetworkInterfaces), specs.SealNetworkInterface)
-	nics.Irreplaceable = true
+	rules := once(child(ofVM("nat-rules", "InboundNATRulesReady", (*machine).NATRules), "frontendPort"))
+	// On a load balancer that is someone else's, the rule is ours if the machine's NIC is what it leads to.
+	rules.Owns = func(s *vmScope, rule *network.LoadBalancersInboundNatRule) bool {
+		target := rule.Status.BackendIPConfiguration
+		return s.existed && s.specs != nil && target != nil && within(ptr.Deref(target.Id, ""), idsOf(s.specs.NetworkInterfaces())...)
+	}
+	nics := once(ofVM("nics", "NetworkInterfacesReady", (*machine).NetworkInterfaces))
+	nics.Deleted = asoservice.WithOwner
 	nics.PostReconcile = func(_ context.Context, s *vmScope, ready []*network.NetworkInterface) asoservice.Result {
 		s.nics = ready
 		return asoservice.Result{}
@@ -64,25 +69,34 @@ func ofVM[T asoservice.Object](name, condition string, build func(*specs.Machine
 			switch {
 			case s.existed:
 				return asoservice.Never
-			case inside(wanted, s.createdGroups...):
+			case inside(wanted, s.unusedIn...):
 				return asoservice.Direct
 			}
 			return asoservice.Probe
 		},
-		Abandon: func(s *vmScope, live T) bool { return inside(live, s.doomed) },
+		Fate: func(s *vmScope, _ T) asoservice.Deleted { return s.fate() },
+		Heir: func(s *vmScope, live T) client.Object { return s.heir(live) },
 	}
 }
 
 func virtualMachineService() vmService[*compute.VirtualMachine] {
-	service := sealed(ofVM(vmServiceName, conditionVM, (*specs.Machine).VirtualMachines), specs.SealVirtualMachine)
+	service := once(child(ofVM(vmServiceName, conditionVM, (*specs.Machine).VirtualMachines)))
 	service.Irreplaceable = true
-	service.Recheck = func(s *vmScope, _ *compute.VirtualMachine) time.Duration { return s.recheck }
-	service.Prepare = func(ctx context.Context, s *vmScope, wanted, live *compute.VirtualMachine) error {
-		// Azure refuses for good a VM whose custom data changes.
-		if live != nil && live.Spec.OsProfile != nil && live.Spec.OsProfile.CustomData != nil {
-			wanted.Spec.OsProfile.CustomData = live.Spec.OsProfile.CustomData
+	service.Owns = (*vmScope).isInstance
+	service.MaxAge = func(s *vmScope, _ *compute.VirtualMachine) time.Duration { return s.maxAge }
+	service.Fate = func(s *vmScope, vm *compute.VirtualMachine) asoservice.Deleted {
+		if s.withSet && inside(vm, s.instanceOf) {
+			return asoservice.NeverDeleted
+		}
+		return s.fate()
+	}
+	service.Heir = func(s *vmScope, vm *compute.VirtualMachine) client.Object {
+		if inside(vm, s.instanceOf) {
 			return nil
 		}
+		return s.heir(vm)
+	}
+	service.Prepare = func(ctx context.Context, s *vmScope, wanted, _ *compute.VirtualMachine) error {
 		complete, err := s.withBootstrap(ctx)
 		if err == nil {
 			wanted.Spec.OsProfile.CustomData = complete.VirtualMachines()[0].Spec.OsProfile.CustomData
@@ -96,11 +110,17 @@ func virtualMachineService() vmService[*compute.VirtualMachine] {
 	return service
 }
 
+// isInstance proves a VM that Azure made for a Flexible set of ours, whatever its tags.
+func (s *vmScope) isInstance(vm *compute.VirtualMachine) bool {
+	set := vm.Status.VirtualMachineScaleSet
+	return s.instanceOf != "" && set != nil && sameID(ptr.Deref(set.Id, ""), s.instanceOf)
+}
+
 // diskService makes objects only to delete disks that their VM may leave behind: CAPZ's VMs always do,
 // and any VM can after a failed creation, or a deletion that was not ours.
 func diskService() vmService[*computedisk.Disk] {
-	service := sealed(ofVM("disks", "DisksReady", (*specs.Machine).Disks), keepSpec)
-	service.Irreplaceable = true
+	service := ofVM("disks", "DisksReady", (*specs.Machine).Disks)
+	service.Writes, service.ProvedBy, service.Irreplaceable = asoservice.NeverWritten, asoservice.Value, true
 	service.Specs = func(s *vmScope) ([]*computedisk.Disk, error) {
 		switch {
 		case s.vm == nil || asoservice.StateOf(s.vm) == asoservice.Foreign:
@@ -112,10 +132,11 @@ func diskService() vmService[*computedisk.Disk] {
 		}
 		return nil, nil
 	}
-	service.Creation = func(*vmScope, *computedisk.Disk) asoservice.Creation { return asoservice.Never }
 	service.Owns = func(s *vmScope, disk *computedisk.Disk) bool {
-		user := ptr.Deref(disk.Status.ManagedBy, "")
-		return s.specs != nil && s.existed && (user == "" || strings.EqualFold(user, s.specs.ID()))
+		if user := disk.Status.ManagedBy; user != nil {
+			return s.vm != nil && ours(s.vm) && sameID(*user, idOf(s.vm))
+		}
+		return s.existed || ours(disk)
 	}
 	service.Borrow = true
 	service.PostResource = func(_ context.Context, s *vmScope, _ *computedisk.Disk, result asoservice.Result) asoservice.Result {
@@ -133,10 +154,14 @@ func leavesDisks(vm *compute.VirtualMachine) bool {
 	return storage != nil && storage.OsDisk != nil && !strings.EqualFold(string(ptr.Deref(storage.OsDisk.DeleteOption, "")), "Delete")
 }
 
-// roleService never abandons an assignment: Azure keeps those of a deleted identity, and they count against a limit.
-func roleService[S asoservice.Scope](build func(S) ([]*authorization.RoleAssignment, error)) asoservice.Service[*authorization.RoleAssignment, S] {
+// roleService never leaves an assignment to the group's deletion: Azure keeps those of a deleted identity, and they count against a limit.
+func roleService[S interface {
+	asoservice.Scope
+	fate() asoservice.Deleted
+}](build func(S) ([]*authorization.RoleAssignment, error)) asoservice.Service[*authorization.RoleAssignment, S] {
 	return asoservice.Service[*authorization.RoleAssignment, S]{
-		Name: "role-assignments", Condition: "RoleAssignmentReady", Specs: build,
+		Name: "role-assignments", Condition: "RoleAssignmentReady", Specs: build, ProvedBy: asoservice.Value,
+		Fate: func(s S, _ *authorization.RoleAssignment) asoservice.Deleted { return s.fate() },
 		Owns: func(_ S, assignment *authorization.RoleAssignment) bool {
 			return strings.EqualFold(ptr.Deref(assignment.Status.PrincipalId, ""), ptr.Deref(assignment.Spec.PrincipalId, "-"))
 		},
@@ -144,10 +169,9 @@ func roleService[S asoservice.Scope](build func(S) ([]*authorization.RoleAssignm
 }
 
 func extensionService() vmService[*compute.VirtualMachinesExtension] {
-	service := sealed(ofVM("extensions", "BootstrapSucceeded", (*specs.Machine).Extensions), specs.SealExtension)
-	service.Owns = func(*vmScope, *compute.VirtualMachinesExtension) bool { return true }
-	// An extension can be added to a live VM.
-	service.Creation = nil
-	service.Abandon = func(s *vmScope, _ *compute.VirtualMachinesExtension) bool { return deleting(s.object) }
+	service := once(child(ofVM("extensions", "BootstrapSucceeded", (*specs.Machine).Extensions)))
+	// An extension can be added to a live VM, and goes with it.
+	service.Creation, service.Heir = nil, nil
+	service.Fate = func(*vmScope, *compute.VirtualMachinesExtension) asoservice.Deleted { return asoservice.NeverDeleted }
 	return service
 }

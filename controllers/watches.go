@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -58,16 +59,17 @@ func viewCluster(cluster *clusterv1.Cluster) clusterView {
 
 // azureClusterView is what the reconcilers of machines and pools read of an AzureCluster.
 type azureClusterView struct {
-	generation          int64
-	pins, keep, cluster string
-	provisioned         bool
+	generation                  int64
+	annotations, cluster        string
+	provisioned, deleting, held bool
 }
 
 func viewAzureCluster(azureCluster *infrav1.AzureCluster) azureClusterView {
 	return azureClusterView{
 		generation:  azureCluster.Generation,
-		pins:        azureCluster.Annotations[infrav1.PinnedAnnotation],
-		keep:        azureCluster.Annotations[infrav1.KeepResourceGroupAnnotation],
+		annotations: fmt.Sprint(azureCluster.Annotations),
+		deleting:    deleting(azureCluster),
+		held:        len(azureCluster.Finalizers) > 0,
 		cluster:     clusterNameOf(azureCluster),
 		provisioned: azureCluster.Status.Ready,
 	}

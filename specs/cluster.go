@@ -121,6 +121,15 @@ func (c *Cluster) OwnsSubnet(name string) bool {
 	return c.pins.VnetOwned || containsFold(c.pins.OwnSubnets, name)
 }
 
+// MayCreate reports whether a group, a vnet or a subnet is to be created if it does not exist.
+// In someone else's vnet that takes a stated range, since a default one was not chosen for that vnet.
+func (c *Cluster) MayCreate(id string) bool {
+	if s := c.subnetNamed(nameOf(id)); s != nil && strings.EqualFold(id, c.subnetID(s.Name)) {
+		return c.pins.VnetOwned || len(s.given.CIDRBlocks) > 0
+	}
+	return !c.spec.NetworkSpec.Vnet.MustExist || !containsFold([]string{c.VnetID(), c.vnetGroupID()}, id)
+}
+
 // Endpoint returns the API server's address. With the control plane disabled it is only what the spec holds.
 func (c *Cluster) Endpoint() clusterv1.APIEndpoint {
 	return clusterv1.APIEndpoint(c.spec.ControlPlaneEndpoint)

@@ -31,7 +31,7 @@ func clusterOutcome(t *testing.T, obj *infrav1.AzureCluster) string {
 		return err.Error()
 	}
 	credential, err := c.ASOSecretData(servicePrincipal())
-	return spectest.JSON(t, clusterObjects(c), c.Endpoint(), c.FailureDomains(), c.Warnings(), obj.IdentityKey(), credential, fmt.Sprint(err), azureJSON(t, c, ""))
+	return spectest.JSON(t, clusterObjects(c), c.Endpoint(), c.FailureDomains(), c.Warnings(), c.MayCreate(c.VnetID()), obj.IdentityKey(), credential, fmt.Sprint(err), azureJSON(t, c, ""))
 }
 
 func TestEveryAzureClusterFieldIsHeeded(t *testing.T) {

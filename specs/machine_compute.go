@@ -81,7 +81,7 @@ func (m *Machine) RoleAssignments(principalID string) []*authorization.RoleAssig
 }
 
 // Disks returns the managed disks that are made with the VM. The objects
-// are already sealed: they serve only to delete what the VM left behind.
+// serve only to delete what the VM left behind.
 func (m *Machine) Disks() []*computedisk.Disk {
 	var names []string
 	if m.spec.OSDisk.DiffDiskSettings == nil {
@@ -95,11 +95,10 @@ func (m *Machine) Disks() []*computedisk.Disk {
 		disks = append(disks, &computedisk.Disk{
 			ObjectMeta: m.cluster.objectMeta(computeID(m.cluster.GroupID(), "disks", name)),
 			Spec: computedisk.Disk_Spec{
-				AzureName:           name,
-				Owner:               ownedBy(m.cluster.GroupID()),
-				Location:            new(m.cluster.spec.Location),
-				CreationData:        &computedisk.CreationData{CreateOption: new(computedisk.DiskCreateOption_Empty)},
-				DiskAccessReference: fuse(),
+				AzureName:    name,
+				Owner:        ownedBy(m.cluster.GroupID()),
+				Location:     new(m.cluster.spec.Location),
+				CreationData: &computedisk.CreationData{CreateOption: new(computedisk.DiskCreateOption_Empty)},
 			},
 		})
 	}

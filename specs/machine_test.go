@@ -217,29 +217,3 @@ func TestFreeSSHPort(t *testing.T) {
 		t.Errorf("got %v", used)
 	}
 }
-
-func checkSeal[T genruntime.ARMMetaObject](t *testing.T, seal func(T), objects ...T) {
-	t.Helper()
-	for _, object := range objects {
-		seal(object)
-		once := flat(t, object)
-		wantParts(t, once, "name:"+fuseName, "!customData")
-		if seal(object); flat(t, object) != once {
-			t.Errorf("a second seal changed %s", once)
-		}
-		spectest.CheckObjects(t, []genruntime.ARMMetaObject{object})
-	}
-}
-
-func TestSeals(t *testing.T) {
-	in := machineInput(t, "", "disableVMBootstrapExtension: false")
-	asControlPlane(&in)
-	m, pool := mustMachine(t, in), mustPool(t, poolInput(t, "", ""))
-	checkSeal(t, SealVirtualMachine, m.VirtualMachines()[0], pool.Handle(m.ID()))
-	checkSeal(t, SealNetworkInterface, m.NetworkInterfaces()[0])
-	checkSeal(t, SealNATRule, m.NATRules()[0])
-	checkSeal(t, SealExtension, m.Extensions()[0])
-	checkSeal(t, SealLoadBalancer, in.Cluster.APIServerLoadBalancers()[0])
-	checkSeal(t, SealScaleSet, pool.UniformScaleSets(1)[0], mustPool(t, poolInput(t, "", "orchestrationMode: Flexible")).FlexibleScaleSets()[0])
-	wantParts(t, flat(t, m.Disks()), "name:"+fuseName)
-}

@@ -41,9 +41,9 @@ func objectMeta(clusterName, namespace, id string) metav1.ObjectMeta {
 }
 
 // readPins decodes an object's pinned defaults. Without the annotation they are the zero value.
-func readPins[P any](obj metav1.Object) (P, *field.Error) {
+func readPins[P any](obj infrav1.Rememberer) (P, *field.Error) {
 	var pins P
-	text, ok := obj.GetAnnotations()[infrav1.PinnedAnnotation]
+	text, ok := infrav1.Recall(obj, infrav1.PinnedAnnotation)
 	if !ok {
 		return pins, nil
 	}

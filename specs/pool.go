@@ -254,7 +254,6 @@ func (p *Pool) Handle(instanceID string) *compute.VirtualMachine {
 		ObjectMeta: p.cluster.objectMeta(id),
 		Spec:       compute.VirtualMachine_Spec{AzureName: name, Owner: ownedBy(p.cluster.GroupID()), Location: new(p.cluster.spec.Location)},
 	}
-	SealVirtualMachine(handle)
 	return handle
 }
 

@@ -25,7 +25,7 @@ func (p *Pool) FlexibleScaleSets() []*compute.VirtualMachineScaleSet {
 }
 
 // UniformScaleSets returns a Uniform pool's whole set, as for its creation.
-// A blocked pool's set is already sealed, so that its faults cannot reach Azure.
+// It must not be sent while [Pool.Blocked] returns an error.
 func (p *Pool) UniformScaleSets(capacity int32) []*compute.VirtualMachineScaleSet {
 	if !p.uniform() {
 		return nil
@@ -47,9 +47,6 @@ func (p *Pool) UniformScaleSets(capacity int32) []*compute.VirtualMachineScaleSe
 	if data := spec.VirtualMachineProfile.OsProfile.CustomData; data != nil {
 		sum := sha256.Sum256([]byte(*data))
 		spec.Tags[CustomDataHashTag] = hex.EncodeToString(sum[:])
-	}
-	if p.blocked != nil {
-		SealScaleSet(set)
 	}
 	return []*compute.VirtualMachineScaleSet{set}
 }

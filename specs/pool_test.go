@@ -90,7 +90,7 @@ func TestAFaultyPoolStaysDeletableAndCreatesNothing(t *testing.T) {
 	overlay(t, &in.AzureMachinePool.Spec, existingSet)
 	pool := mustPool(t, in)
 	wantParts(t, fmt.Sprint(pool.Blocked()), err.Error())
-	wantParts(t, flat(t, pool.UniformScaleSets(1)), "name:"+fuseName, "!customData")
+	wantParts(t, flat(t, pool.UniformScaleSets(1)), "!customData")
 	if _, err := pool.Member("a", "1"); err == nil {
 		t.Error("a blocked pool made a member")
 	}

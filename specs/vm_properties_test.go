@@ -70,11 +70,6 @@ func TestEveryPoolFieldIsHeeded(t *testing.T) {
 		in.AzureMachinePool.Spec = spec
 		pool := mustPool(t, in)
 		objects := poolObjects(t, pool)
-		// Being blocked shows in the set, and must not count for a field other than the location.
-		for _, set := range pool.UniformScaleSets(3) {
-			SealScaleSet(set)
-			objects[0] = set
-		}
 		return spectest.JSON(t, objects, pool.Secrets(), pool.Warnings(), pool.Rollout(), strings.Contains(fmt.Sprint(pool.Blocked()), "spec.location"))
 	})
 	// The controller writes the list, and the schema allows one type of strategy.

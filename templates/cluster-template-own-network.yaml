@@ -55,6 +55,7 @@ spec:
     vnet:
       name: ${AZURE_VNET_NAME}
       resourceGroup: ${AZURE_VNET_RESOURCE_GROUP}
+      mustExist: true
     subnets:
       - name: ${AZURE_CONTROL_PLANE_SUBNET_NAME:=control-plane-subnet}
         role: control-plane

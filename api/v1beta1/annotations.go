@@ -1,15 +1,64 @@
 package v1beta1
 
-// PinnedAnnotation holds, as JSON, the defaults that were chosen for an object
-// and must not shift later. Unlike status, it survives clusterctl move.
-const PinnedAnnotation = "aso.infrastructure.cluster.x-k8s.io/pinned"
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// KeepResourceGroupAnnotation keeps an AzureCluster's resource groups when it is deleted, with any value but "false".
-// All that the cluster made in them is still deleted.
-const KeepResourceGroupAnnotation = "aso.infrastructure.cluster.x-k8s.io/keep-resource-group"
+// AnnotationPrefix starts the key of each of the provider's annotations and labels.
+const AnnotationPrefix = "aso.infrastructure.cluster.x-k8s.io/"
+
+const (
+	// PinnedAnnotation holds, as JSON, the defaults that were chosen for an object and must not shift later.
+	PinnedAnnotation = AnnotationPrefix + "pinned"
+	// ClusterIDAnnotation holds the value of the tag that tells the cluster's resources from those of every other.
+	// A person sets it on an AzureCluster that is to take up the resources of a lost one.
+	ClusterIDAnnotation = AnnotationPrefix + "cluster-id"
+
+	// KeepResourceGroupAnnotation keeps an AzureCluster's resource groups when it is deleted, with any value but "false".
+	// All that the cluster made in them is still deleted.
+	KeepResourceGroupAnnotation = AnnotationPrefix + "keep-resource-group"
+	// AdoptAnnotation, on an AzureCluster, lists the Azure IDs that a person hands over to it, separated by commas.
+	AdoptAnnotation = AnnotationPrefix + "adopt"
+	// AzureResourcesAnnotation says what an object's deletion does in Azure: [KeepResources] or [DeleteResources].
+	// On an AzureCluster it also covers the machines and pools that go with the cluster.
+	AzureResourcesAnnotation = AnnotationPrefix + "azure-resources"
+)
+
+const (
+	// KeepResources leaves everything in Azure.
+	KeepResources = "keep"
+	// DeleteResources is needed only for an object whose Cluster has vanished.
+	DeleteResources = "delete"
+)
 
 // KeepsResourceGroups reads [KeepResourceGroupAnnotation].
 func (c *AzureCluster) KeepsResourceGroups() bool {
 	value, set := c.Annotations[KeepResourceGroupAnnotation]
 	return set && value != "false"
 }
+
+// Rememberer is an object whose status holds a copy of the annotations that the manager keeps on it.
+// A move or a restore drops the status, and kubectl replace the annotations, but nothing drops both.
+// +kubebuilder:object:generate=false
+type Rememberer interface {
+	metav1.Object
+	Remembered() *map[string]string
+}
+
+// Recall returns one of the manager's annotations, or else its copy.
+func Recall(obj Rememberer, key string) (value string, found bool) {
+	if value, found = obj.GetAnnotations()[key]; !found {
+		value, found = (*obj.Remembered())[key]
+	}
+	return value, found
+}
+
+// Remembered implements [Rememberer].
+func (c *AzureCluster) Remembered() *map[string]string { return &c.Status.Remembered }
+
+// Remembered implements [Rememberer].
+func (m *AzureMachine) Remembered() *map[string]string { return &m.Status.Remembered }
+
+// Remembered implements [Rememberer].
+func (p *AzureMachinePool) Remembered() *map[string]string { return &p.Status.Remembered }
+
+// Remembered implements [Rememberer].
+func (m *AzureMachinePoolMachine) Remembered() *map[string]string { return &m.Status.Remembered }

@@ -194,6 +194,8 @@ type AzureClusterStatus struct {
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 	// ObservedGeneration is the generation that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Remembered is a copy of the annotations that the manager keeps on this object, in case they are dropped.
+	Remembered map[string]string `json:"remembered,omitempty"`
 }
 
 // GetConditions returns the conditions.

@@ -97,6 +97,8 @@ type NetworkTemplateSpec struct {
 
 // VnetTemplateSpec is the common part of a VnetSpec.
 type VnetTemplateSpec struct {
+	// MustExist keeps the vnet and its group from being created, so that a mistyped name stalls.
+	MustExist bool `json:"mustExist,omitempty"`
 	// CIDRBlocks default to 10.0.0.0/8.
 	// +kubebuilder:validation:MaxItems=256
 	CIDRBlocks []string `json:"cidrBlocks,omitempty"`

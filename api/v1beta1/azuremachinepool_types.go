@@ -193,6 +193,8 @@ type AzureMachinePoolStatus struct {
 	// ObservedGeneration is the generation that this status describes.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Remembered is a copy of the annotations that the manager keeps on this object, in case they are dropped.
+	Remembered map[string]string `json:"remembered,omitempty"`
 
 	// Initialization tells Cluster API that provisioning has finished.
 	// +optional

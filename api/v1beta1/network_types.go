@@ -34,6 +34,8 @@ type VnetSpec struct {
 	Name string `json:"name,omitempty"`
 	// ResourceGroup defaults to the cluster's group.
 	ResourceGroup string `json:"resourceGroup,omitempty"`
+	// MustExist keeps the vnet and its group from being created, so that a mistyped name stalls.
+	MustExist bool `json:"mustExist,omitempty"`
 	// CIDRBlocks default to those of an existing vnet, or else to 10.0.0.0/8.
 	// +kubebuilder:validation:MaxItems=256
 	CIDRBlocks []string `json:"cidrBlocks,omitempty"`

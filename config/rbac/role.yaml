@@ -56,6 +56,7 @@ rules:
   resources:
   - clusters
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -74,6 +75,7 @@ rules:
   - delete
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - compute.azure.com

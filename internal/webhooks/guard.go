@@ -14,6 +14,6 @@ import (
 // are meant to.
 func setupGuard(mgr ctrl.Manager) {
 	mgr.GetWebhookServer().Register("/guard-aso-objects", &webhook.Admission{
-		Handler: asoservice.Guard{Reader: mgr.GetAPIReader(), ExemptAnnotation: kinds.DeleteForMoveAnnotation},
+		Handler: asoservice.DeletionWebhook{Reader: mgr.GetAPIReader(), ExemptAnnotation: kinds.DeleteForMoveAnnotation},
 	})
 }

@@ -21,7 +21,7 @@ import (
 func (f *fixture) seed(id string, body azuresim.Document) string {
 	f.t.Helper()
 	f.Expect(f.Cloud.Put(id, body)).To(Succeed())
-	f.foreign[strings.ToLower(id)] = true
+	f.foreign[strings.ToLower(id)] = time.Now()
 	return id
 }
 
@@ -42,6 +42,56 @@ func (f *fixture) seedVnet(groupID, name, cidr string, subnets ...string) string
 		f.seed(id+"/subnets/"+pair[0], subnet)
 	}
 	return id
+}
+
+func (c *cluster) seedNIC(name string) string {
+	c.t.Helper()
+	nic, address := azuresim.Document{"location": "eastus"}, azuresim.Document{"name": "one"}
+	address.Set("properties.subnet.id", c.networkID("virtualNetworks/"+c.name+"-vnet/subnets/"+c.name+"-node-subnet"))
+	nic.Set("properties.ipConfigurations", []azuresim.Document{address})
+	return c.seed(c.networkID("networkInterfaces/"+name), nic)
+}
+
+// sentBody returns the body of the last PUT of a resource.
+func (f *fixture) sentBody(id string) (body azuresim.Document) {
+	for _, request := range f.Cloud.Requests(id) {
+		if request.Method == "PUT" && strings.EqualFold(request.ID, id) {
+			body = request.Body
+		}
+	}
+	return body
+}
+
+// refresh stands in for ASO's hourly read of some resources, and returns once ASO has answered.
+func (f *fixture) refresh(ids ...string) {
+	f.t.Helper()
+	for _, id := range ids {
+		obj := f.asoObject(id)
+		f.Eventually(func() (string, error) {
+			err := f.read(obj)
+			return obj.GetAnnotations()[annotations.ReconcilePolicy], err
+		}).Should(Equal("skip"))
+		f.edit(obj, func() {
+			if spec := azuresim.Document(obj.Object); spec.Has("spec.operatorSpec") {
+				spec.Delete("spec.operatorSpec")
+			} else {
+				spec.Set("spec.operatorSpec", azuresim.Document{})
+			}
+		})
+		f.awaitAnswer(obj)
+	}
+}
+
+func (f *fixture) awaitAnswer(obj *unstructured.Unstructured) {
+	f.t.Helper()
+	f.Eventually(func() (int, error) {
+		err := f.read(obj)
+		return azuresim.Document(obj.Object).Clone().Int("status.conditions.observedGeneration"), err
+	}).Should(BeNumerically(">=", obj.GetGeneration()))
+}
+
+func azureIDOf(obj client.Object) string {
+	return obj.GetAnnotations()[genruntime.ResourceIDAnnotation]
 }
 
 // inAzure returns a resource as a GET shows it, or nil.
@@ -94,7 +144,7 @@ func (f *fixture) expectNothingLeft() {
 }
 
 func (f *fixture) leftovers() []string {
-	return slices.DeleteFunc(f.Cloud.IDs(f.account), func(id string) bool { return f.foreign[strings.ToLower(id)] })
+	return slices.DeleteFunc(f.Cloud.IDs(f.account), func(id string) bool { return !f.foreign[strings.ToLower(id)].IsZero() })
 }
 
 // asoObjects returns all the ASO objects in the namespace.
@@ -112,7 +162,7 @@ func (f *fixture) asoObjects() (objects []unstructured.Unstructured) {
 // asoObject returns the object for an Azure resource, or nil.
 func (f *fixture) asoObject(id string) *unstructured.Unstructured {
 	for _, obj := range f.asoObjects() {
-		if strings.EqualFold(obj.GetAnnotations()[genruntime.ResourceIDAnnotation], id) {
+		if strings.EqualFold(azureIDOf(&obj), id) {
 			return &obj
 		}
 	}

@@ -28,7 +28,10 @@ type chaos struct {
 	deleted  []*cluster
 	names    int
 	kills    int
-	mends    []func()
+	// neighbour is the third party's namespace, and meddlings counts what it has done.
+	neighbour *fixture
+	meddlings int
+	mends     []func()
 }
 
 // victim is a cluster with what it should end up as.
@@ -38,6 +41,10 @@ type victim struct {
 	pools    *poolPair
 	// lost machines had their VM removed in Azure.
 	lost []*machine
+	// These are the third party's doing: machines whose IP it has taken, what it has added, and a cluster of this name.
+	refused   []*machine
+	additions []addition
+	twin      *cluster
 }
 
 func TestChaos(t *testing.T) {
@@ -48,6 +55,7 @@ func TestChaos(t *testing.T) {
 		t.Fatalf("CHAOS_SEED and CHAOS_FAULTS must be whole numbers: %v", err)
 	}
 	c := &chaos{fixture: newSerialFixture(t, ownStack(t, "chaos", stack.Options{})), random: rand.New(rand.NewPCG(seed, 0))}
+	c.neighbour = c.inAnotherNamespace()
 	c.seedVnet(c.seedGroup("theirs"), "their-vnet", "10.0.0.0/8", "their-subnet", "10.200.0.0/16")
 	for slot := range c.clusters {
 		c.replaceCluster(slot)
@@ -56,22 +64,24 @@ func TestChaos(t *testing.T) {
 	for step := 0; c.faults() < faults; step++ {
 		c.Expect(step).To(BeNumerically("<", 20*faults), "the faults are not landing")
 		c.act()
-		c.breakSomething()
+		if c.breakSomething(); step%2 == 0 {
+			c.meddle()
+		}
 		time.Sleep(time.Duration(500+c.random.IntN(1500)) * time.Millisecond)
 		c.Expect(c.violations()).To(BeEmpty())
 	}
 	for _, mend := range c.mends {
 		mend()
 	}
-	t.Logf("seed %d: %d faults, of which %d were kills; %d clusters and machines were made", seed, c.faults(), c.kills, c.names)
+	t.Logf("seed %d: %d faults, of which %d were kills, beside %d acts of a third party", seed, c.faults(), c.kills, c.meddlings)
 
 	for _, v := range c.clusters {
 		c.edit(v.capi, func() { pauseByAnnotation(v.capi, false) })
 	}
 	for _, v := range c.clusters {
 		v.expectConverged()
-		c.remove(v.capi)
-		c.deleted = append(c.deleted, v.cluster)
+		v.expectOthersUnharmed()
+		c.delete(v)
 	}
 	for _, gone := range c.deleted {
 		c.awaitGone(gone.capi)
@@ -152,10 +162,19 @@ func (c *chaos) act() {
 		c.edit(v.capi, func() { pauseByAnnotation(v.capi, pick%3 == 0) })
 	default:
 		c.edit(v.capi, func() { pauseByAnnotation(v.capi, false) })
-		c.remove(v.capi)
-		c.deleted = append(c.deleted, v.cluster)
+		c.delete(v)
 		c.replaceCluster(slot)
 	}
+}
+
+func (c *chaos) delete(v *victim) {
+	// The twin goes first, or it would rightly take the cluster's place.
+	if v.twin != nil {
+		c.remove(v.twin.capi)
+		c.awaitGone(v.twin.capi)
+	}
+	c.remove(v.capi)
+	c.deleted = append(c.deleted, v.cluster)
 }
 
 func (c *chaos) breakSomething() {
@@ -225,23 +244,23 @@ func (v *victim) expectConverged() {
 	}
 }
 
-// The seal is switched off in a build made for this test alone, so that the product has no such switch.
-func TestTheCheckerCatchesAManagerWithoutTheSeal(t *testing.T) {
+// The return to rest is switched off in a build made for this test alone, so that the product has no such switch.
+func TestTheCheckerCatchesAManagerThatLeavesObjectsWritable(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	source, err := filepath.Abs("../../controllers/vm_plan.go")
+	source, err := filepath.Abs("../../asoservice/follow.go")
 	g.Expect(err).To(Succeed())
 	text, err := os.ReadFile(source)
 	g.Expect(err).To(Succeed())
-	g.Expect(string(text)).To(ContainSubstring("specs.SealVirtualMachine"))
-	unsealed, overlay := filepath.Join(t.TempDir(), "vm_plan.go"), filepath.Join(t.TempDir(), "overlay.json")
-	replace, err := json.Marshal(map[string]map[string]string{"Replace": {source: unsealed}})
+	g.Expect(string(text)).To(ContainSubstring("!view.Writable()"))
+	writable, overlay := filepath.Join(t.TempDir(), "follow.go"), filepath.Join(t.TempDir(), "overlay.json")
+	replace, err := json.Marshal(map[string]map[string]string{"Replace": {source: writable}})
 	g.Expect(err).To(Succeed())
-	g.Expect(os.WriteFile(unsealed, []byte(strings.ReplaceAll(string(text), "specs.SealVirtualMachine", "nil")), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile(writable, []byte(strings.ReplaceAll(string(text), "!view.Writable()", `view.Kind == "VirtualMachine"`)), 0o600)).To(Succeed())
 	g.Expect(os.WriteFile(overlay, replace, 0o600)).To(Succeed())
 
-	f := newSerialFixture(t, ownStack(t, "unsealed", stack.Options{ManagerBinary: build(t, "./cmd/manager", "-overlay", overlay)}))
-	m := f.newCluster("unsealed").up().newWorker("unsealed-worker").up()
+	f := newSerialFixture(t, ownStack(t, "writable", stack.Options{ManagerBinary: build(t, "./cmd/manager", "-overlay", overlay)}))
+	m := f.newCluster("writable").up().newWorker("writable-worker").up()
 	f.Expect(f.violations()).To(BeEmpty())
 	f.Expect(f.Cloud.Remove(m.vmID())).To(Succeed())
 	f.restart(f.ASO)

@@ -55,7 +55,7 @@ func TestClusterComesUpAndGoesAway(t *testing.T) {
 	}
 
 	// The VMs got their bootstrap data, and no object has kept it.
-	f.Expect(string(f.Cloud.Requests(worker.vmID())[0].Body.String("properties.osProfile.customData"))).To(Satisfy(holdsSecret))
+	f.Expect(f.sentBody(worker.vmID()).String("properties.osProfile.customData")).To(Satisfy(holdsSecret))
 	f.Expect(json.Marshal([]any{f.asoObjects(), controlPlane.azure, worker.azure})).NotTo(WithTransform(func(b []byte) string { return string(b) }, Satisfy(holdsSecret)))
 
 	cloudConfig := &corev1.Secret{ObjectMeta: f.meta("whole-worker-azure-json")}

@@ -14,7 +14,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
-// The budget for each machine created.
+// The budget for each machine that Cluster API names. Two of the writes are the events that give the proofs.
 const (
 	readsPerMachine  = 2
 	writesPerMachine = 12
@@ -37,14 +37,14 @@ func testNoNeedlessWork(t *testing.T, s *sharedStack) {
 	f.awaitIdle(f.Manager)
 
 	// Creating machines stays within the budget.
+	f.create(c.newMachineTemplate("workers", "Standard_D2s_v3"))
+	f.awaitIdle(f.Manager)
 	audit := f.auditFromNow()
-	machines := []*machine{c.newControlPlane("cp"), c.newWorker("a"), c.newWorker("b"), c.newWorker("c")}
+	machines := c.awaitMachines(c.deploy("workers", 4))
 	objects := []client.Object{c.azure}
 	for _, m := range machines {
-		objects = append(objects, m.submit().azure)
-	}
-	for _, m := range machines {
-		f.awaitReady(m.azure)
+		f.awaitReady(m)
+		objects = append(objects, m)
 	}
 	f.awaitIdle(f.Manager)
 	requests := audit()
@@ -58,8 +58,8 @@ func testNoNeedlessWork(t *testing.T, s *sharedStack) {
 	before, since := f.awaitIdle(f.Manager), time.Now()
 	audit()
 	f.touch(members[0])
-	f.touch(machines[1].azure)
-	f.touch(f.asoObject(machines[1].vmID()))
+	f.touch(machines[1])
+	f.touch(f.asoObject(c.computeID("virtualMachines/" + machines[1].Name)))
 	after := f.awaitIdle(f.Manager)
 	f.Expect(after["azuremachine"] - before["azuremachine"]).To(BeElementOf(1, 2))
 	f.Expect(after["azuremachinepoolmachine"] - before["azuremachinepoolmachine"]).To(Equal(1))

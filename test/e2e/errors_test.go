@@ -56,12 +56,12 @@ func TestACorrectedSpecIsTriedWithoutWaiting(t *testing.T) {
 	held := func() string {
 		return f.asoObject(m.vmID()).GetAnnotations()["aso.infrastructure.cluster.x-k8s.io/record"]
 	}
-	f.Eventually(held).Should(ContainSubstring("heldUntil"))
+	f.Eventually(held).Should(ContainSubstring("SkuNotAvailable"))
 
-	// With the hold pushed out of reach, only the edit can end it.
+	// With the backoff pushed out of reach, only the edit can end it.
 	vm := f.asoObject(m.vmID())
 	f.edit(vm, func() {
-		annotate(vm, "aso.infrastructure.cluster.x-k8s.io/record", heldUntil.ReplaceAllString(held(), `"heldUntil":"2999-01-01T00:00:00Z"`))
+		annotate(vm, "aso.infrastructure.cluster.x-k8s.io/record", retryAt.ReplaceAllString(held(), `"retryAt":"2999-01-01T00:00:00Z"`))
 	})
 	f.edit(m.azure, func() { m.azure.Spec.VMSize = "Standard_D4s_v3" })
 	f.awaitReady(m.azure)
@@ -107,19 +107,4 @@ func TestAGroupMadeByHandAfterARefusalIsNotTakenOver(t *testing.T) {
 	f.Expect(f.writesSince(since, f.account)).NotTo(ContainElement(HaveSuffix("resourceGroups/byhand")))
 }
 
-func TestANameThatIsTakenIsRefusedAndLeftAlone(t *testing.T) {
-	f := newFixture(t, calm)
-	f.seedGroup("taken")
-	c := f.newCluster("taken").up()
-	m := c.newWorker("taken-worker")
-	nic, address := azuresim.Document{"location": "eastus"}, azuresim.Document{"name": "one"}
-	address.Set("properties.subnet.id", c.networkID("virtualNetworks/taken-vnet/subnets/taken-node-subnet"))
-	nic.Set("properties.ipConfigurations", []azuresim.Document{address})
-	f.seed(m.nicID(), nic)
-
-	f.awaitNotReady(m.submit().azure, "False NotOwned", "taken-worker-nic")
-	m.down()
-	f.Expect(m.resources()).To(ConsistOf(m.nicID()))
-}
-
-var heldUntil = regexp.MustCompile(`"heldUntil":"[^"]*"`)
+var retryAt = regexp.MustCompile(`"retryAt":"[^"]*"`)

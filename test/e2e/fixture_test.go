@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -40,8 +41,8 @@ type fixture struct {
 	namespace, subscription string
 	// account is the subscription's Azure ID.
 	account string
-	// foreign holds the IDs of resources that are not ours, in lower case.
-	foreign map[string]bool
+	// foreign holds the IDs of resources that are not ours, in lower case, and since when.
+	foreign map[string]time.Time
 }
 
 // newFixture makes the test parallel.
@@ -58,7 +59,7 @@ func newSerialFixture(t *testing.T, s *sharedStack) *fixture {
 		WithT: NewWithT(t), sharedStack: s.start(t), t: t, ctx: t.Context(),
 		namespace:    fmt.Sprintf("test-%d", number),
 		subscription: fmt.Sprintf("00000000-0000-0000-0001-%012d", number),
-		foreign:      map[string]bool{},
+		foreign:      map[string]time.Time{},
 	}
 	f.account = "/subscriptions/" + f.subscription
 	f.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: f.namespace}})
@@ -73,6 +74,13 @@ func newSerialFixture(t *testing.T, s *sharedStack) *fixture {
 	)
 	t.Cleanup(f.finish)
 	return f
+}
+
+// inAnotherNamespace returns a second tenant of the same subscription.
+func (f *fixture) inAnotherNamespace() *fixture {
+	other := newSerialFixture(f.t, f.sharedStack)
+	other.useSubscription(f.subscription)
+	return other
 }
 
 // clientID is the test's own, so that it can change the secret without troubling others.

@@ -150,7 +150,7 @@ func TestEditedASOObjectsArePutRight(t *testing.T) {
 	f.Eventually(func(g Gomega) {
 		g.Expect(azuresim.Document(f.asoObject(ruleID).Object).String("spec.access")).To(Equal("Allow"))
 		g.Expect(f.asoObject(c.groupID()).GetLabels()).To(HaveKeyWithValue("cluster.x-k8s.io/cluster-name", "edited"))
-		g.Expect(f.asoObject(c.groupID()).GetAnnotations()).To(HaveKeyWithValue(annotations.ReconcilePolicy, "detach-on-delete"))
+		g.Expect(f.asoObject(c.groupID()).GetAnnotations()).To(HaveKeyWithValue(annotations.ReconcilePolicy, "skip"))
 		g.Expect(f.asoObject(m.vmID()).GetAnnotations()).To(HaveKeyWithValue(annotations.ReconcilePolicy, "skip"))
 	}).Should(Succeed())
 	f.awaitQuiet()
@@ -177,7 +177,7 @@ func TestDeletedASOObjectsComeBackWithoutHarm(t *testing.T) {
 		c.awaitQuiet()
 		c.awaitReady(c.azure, controlPlane.azure, worker.azure)
 		c.Expect(c.Cloud.IDs(c.account)).To(Equal(resources))
-		c.Expect(c.writesSince(since, c.account)).NotTo(ContainElement(MatchRegexp(`^DELETE|virtualMachines|networkInterfaces|networkSecurityGroups|routeTables`)))
+		c.Expect(c.writesSince(since, c.account)).To(BeEmpty())
 
 		// The new objects must be as good for deleting as the old ones.
 		worker.down()

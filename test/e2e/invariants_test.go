@@ -24,10 +24,11 @@ func (f *fixture) violations() []string {
 		if !strings.Contains(request.UserAgent, "aso-controller") {
 			found.Insert(fmt.Sprintf("a request came from %q, not from ASO", request.UserAgent))
 		}
-		if request.IsWrite() && f.foreign[strings.ToLower(request.ID)] {
+		since, foreign := f.foreign[strings.ToLower(request.ID)]
+		if request.IsWrite() && foreign && request.Time.After(since) {
 			found.Insert(fmt.Sprintf("%s of %s, which is not ours", request.Method, request.ID))
 		}
-		if request.Type == azuresim.TypeVM && f.Cloud.Creations(request.ID) > 1 {
+		if request.Type == azuresim.TypeVM && !foreign && f.Cloud.Creations(request.ID) > 1 {
 			found.Insert("VM created twice: " + request.ID)
 		}
 	}

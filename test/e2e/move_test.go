@@ -61,7 +61,7 @@ func TestMoveKeepsEveryResource(t *testing.T) {
 		f.Eventually(f.policies).Should(Equal(policies))
 		f.awaitQuiet()
 		f.Expect(f.Cloud.IDs(f.account)).To(Equal(resources))
-		f.Expect(f.writesSince(since, f.account)).NotTo(ContainElement(MatchRegexp(`^DELETE|virtualMachine|networkInterfaces`)))
+		f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
 		f.Expect(c.azure.Status.Ready).To(BeTrue())
 		f.Expect(worker.azure.Status.Addresses).NotTo(BeEmpty())
 		c.awaitMovable(controlPlane, worker)
@@ -71,6 +71,7 @@ func TestMoveKeepsEveryResource(t *testing.T) {
 	pools.awaitMovable()
 	f.awaitQuiet()
 	since, resources, policies := time.Now(), f.Cloud.IDs(f.account), f.policies()
+	f.Expect(policies).To(HaveEach("skip"))
 
 	f.mustMove("--kubeconfig", source.Kubeconfig, "--to-kubeconfig", target.Kubeconfig)
 	f.Expect(f.asoObjects()).To(BeEmpty(), "the source has let go of everything")

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 )
 
@@ -23,6 +24,8 @@ type bodies map[string]azuresim.Document
 func (b bodies) clone() bodies {
 	cloned := bodies{}
 	for id, body := range b {
+		body.Delete("tags." + asoservice.ClusterTag)
+		body.Delete("properties.metadata." + asoservice.ClusterTag)
 		cloned[id] = body.Clone()
 	}
 	return cloned
@@ -70,6 +73,8 @@ func canonical(given bodies, manifest string) bodies {
 		b[id].Delete("properties.securityRules")
 	}
 	for id, body := range b {
+		body.Delete("tags." + asoservice.ClusterTag)
+		body.Delete("properties.metadata." + asoservice.ClusterTag)
 		if body.String("name") == path.Base(id) {
 			body.Delete("name")
 		}

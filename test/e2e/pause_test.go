@@ -6,7 +6,9 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 )
@@ -37,13 +39,15 @@ func (f *fixture) awaitPaused(objects ...conditioned) {
 
 func (c *cluster) pauseAndResume(pause pauser, members ...conditioned) {
 	c.t.Helper()
-	all, before := append([]conditioned{c.azure}, members...), c.policies()
+	all := append([]conditioned{c.azure}, members...)
 	c.edit(c.capi, func() { pause(c.capi, true) })
 	c.awaitPaused(all...)
 	c.Expect(c.policies()).To(HaveEach("skip"))
 
 	c.edit(c.capi, func() { pause(c.capi, false) })
-	c.Eventually(c.policies).Should(Equal(before))
+	for _, obj := range all {
+		c.Eventually(c.condition(obj, clusterv1.PausedCondition)).Should(HavePrefix("False"))
+	}
 	c.awaitReady(all...)
 	c.awaitQuiet()
 }
@@ -56,13 +60,12 @@ func TestPauseReachesEveryObjectAndResumeRestoresIt(t *testing.T) {
 			f.seedGroup("theirs")
 			c := f.newCluster("pause", inGroup("theirs"), func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).up()
 			m := c.newControlPlane("pause-cp", func(spec *infrav1.AzureMachineSpec) { spec.Identity = infrav1.VMIdentitySystemAssigned }).up()
-			f.Expect(f.policies()).To(ContainElements("skip", "detach-on-delete"))
 			f.Expect(c.azure.Annotations).To(HaveKey(blockMove))
 			f.Expect(m.azure.Annotations).To(HaveKey(blockMove))
 
 			since := time.Now()
 			c.pauseAndResume(pause, m.azure)
-			f.Expect(f.writesSince(since, c.groupID()+"/providers/Microsoft.Compute")).To(BeEmpty())
+			f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
 			f.Expect(c.azure.Annotations).To(HaveKey(blockMove))
 			f.Expect(m.azure.Annotations).To(HaveKey(blockMove))
 		})
@@ -79,9 +82,37 @@ func TestAPausedObjectIgnoresEditsAndLeavesOthersRunning(t *testing.T) {
 	f.edit(c.azure, func() { c.azure.Spec.AdditionalTags = infrav1.Tags{"team": "blue"} })
 	c.newWorker("alone-worker").up()
 	f.Expect(f.writesSince(since, f.account)).To(ConsistOf("PUT networkInterfaces/alone-worker-nic", "PUT virtualMachines/alone-worker"))
+	f.awaitPaused(c.azure)
+	f.Expect(f.condition(c.azure, clusterv1.ReadyCondition)()).To(BeEmpty(), "the edit has not been applied")
+	f.Expect(c.azure.Status.ObservedGeneration).To(BeNumerically("<", c.azure.Generation))
 
 	f.edit(c.azure, func() { delete(c.azure.Annotations, clusterv1.PausedAnnotation) })
 	f.Eventually(func() string { return f.inAzure(c.groupID()).String("tags.team") }).Should(Equal("blue"))
+}
+
+func TestNoNodeIsDrainedWhileTheClusterIsPausedByAnnotation(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("drain").withNodes().submit()
+	controlPlane, worker := c.newControlPlane("drain-cp").submit(), c.newWorker("drain-worker").submit()
+	c.awaitMovable(controlPlane, worker)
+	workload, err := f.Workloads.Client(f.ctx, f.namespace, c.name)
+	f.Expect(err).NotTo(HaveOccurred())
+	node := &corev1.Node{}
+	cordoned := func() (bool, error) {
+		err := workload.Get(f.ctx, client.ObjectKey{Name: worker.capi.Status.NodeRef.Name}, node)
+		return node.Spec.Unschedulable, err
+	}
+
+	f.edit(c.capi, func() { pauseByAnnotation(c.capi, true) })
+	f.awaitPaused(c.azure, worker.azure)
+	f.remove(worker.capi)
+	f.Eventually(f.condition(worker.capi, clusterv1.MachineDeletingCondition)).Should(HavePrefix("True WaitingForPreDrainHook"))
+	f.Consistently(cordoned).Should(BeFalse())
+
+	f.edit(c.capi, func() { pauseByAnnotation(c.capi, false) })
+	f.awaitGone(worker.capi)
+	f.Expect(f.read(controlPlane.capi)).To(Succeed())
+	f.Expect(controlPlane.capi.Annotations).NotTo(HaveKey(HavePrefix(clusterv1.PreDrainDeleteHookAnnotationPrefix)))
 }
 
 // interrupt pauses the cluster while an operation is in flight under an ID, restarts the manager and ASO, and holds

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"path"
+	"slices"
 	"testing"
 	"time"
 
@@ -66,24 +68,84 @@ func TestAttachedDisksSurviveRestartsAndPauses(t *testing.T) {
 	f.Expect(f.inAzure(volume)).NotTo(BeNil(), "the volume is not the machine's")
 }
 
-// The fuse rests on how ASO behaves, so this test fails if ASO starts to send a spec that it cannot resolve.
-func TestTheFuseHoldsWhenTheSealIsBroken(t *testing.T) {
+func TestAVMThatAzureAcceptedIsNeverSentAgain(t *testing.T) {
 	f := newFixture(t, rough)
-	m := f.newCluster("fuse").up().newWorker("fuse-worker").up()
-	vm, nic := f.asoObject(m.vmID()), f.asoObject(m.nicID())
+	c := f.newCluster("once").up()
+	release := f.Cloud.Inject(azuresim.Fault{Prefix: f.account, Type: azuresim.TypeVM, Method: "PUT", Effect: azuresim.HoldOperation})
+	kept, removed := c.newControlPlane("once-cp").submit(), c.newWorker("once-worker").submit()
+	for _, m := range []*machine{kept, removed} {
+		f.Eventually(func() bool { return f.Cloud.Busy(m.vmID()) }).Should(BeTrue())
+		f.Eventually(func() azuresim.Document { return f.asoObject(m.vmID()).Object }).ShouldNot(Satisfy(holdsCustomData), "while the operation is in flight")
+	}
+
+	f.whileDown(func() {
+		release()
+		for _, m := range []*machine{kept, removed} {
+			f.Eventually(func() string { return asoReasonOf(*f.asoObject(m.vmID())) }).Should(Equal("Succeeded"))
+		}
+		f.Expect(f.Cloud.AttachDisk(kept.vmID(), c.computeID("disks/pvc-1"))).To(Succeed())
+		f.Expect(f.Cloud.Remove(removed.vmID())).To(Succeed())
+		f.ASO.Kill()
+		f.Expect(f.ASO.Start(f.ctx)).To(Succeed())
+		for _, m := range []*machine{kept, removed} {
+			f.Eventually(func() string { return asoReasonOf(*f.asoObject(m.vmID())) }).Should(Equal("ReferenceNotFound"))
+		}
+	}, f.Manager)
+	f.awaitReady(kept.azure)
+	f.awaitNotReady(removed.azure, "ResourceGone")
+	f.Expect(f.writesSince(time.Time{}, c.computeID("virtualMachines"))).To(ConsistOf("PUT virtualMachines/once-cp", "PUT virtualMachines/once-worker"))
+}
+
+func TestAWriteIsSeenToItsEndWhateverAilsItsOwner(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("ailing").up()
+	m := c.newWorker("ailing-worker")
+	// ASO tries a throttled write again by itself, so the VM is accepted only after its owner has stalled.
+	lift := f.Cloud.Inject(azuresim.Fault{Prefix: m.vmID(), Method: "PUT", Status: 429, RetryAfter: time.Second})
+	f.awaitNotReady(m.submit().azure, "TooManyRequests")
+	identity := &infrav1.AzureClusterIdentity{ObjectMeta: f.meta("id")}
+	f.edit(identity, func() { identity.Spec.AllowedNamespaces = &infrav1.AllowedNamespaces{List: []string{"another"}} })
+	f.touch(m.azure)
+	f.awaitNotReady(m.azure, "NamespaceNotAllowedByIdentity")
+
+	lift()
+	f.Eventually(f.policies).Should(HaveEach("skip"))
+	f.Expect(f.inAzure(m.vmID())).NotTo(BeNil())
+	f.Expect(azuresim.Document(f.asoObject(m.vmID()).Object)).NotTo(Satisfy(holdsCustomData))
+}
+
+func holdsCustomData(vm azuresim.Document) bool { return vm.Has("spec.osProfile.customData") }
+
+func TestAChangeOfPolicySendsNothing(t *testing.T) {
+	f := newFixture(t, rough)
+	hub := f.seedVnet(f.seedGroup("hub"), "hub", "172.30.0.0/16")
+	c := f.newCluster("block", inRegion("westus"), func(spec *infrav1.AzureClusterSpec) {
+		spec.NetworkSpec.APIServerLB = &infrav1.LoadBalancerSpec{Type: infrav1.InternalLB}
+		spec.NetworkSpec.Vnet.Peerings = []infrav1.VnetPeeringSpec{{ResourceGroup: "hub", RemoteVnetName: path.Base(hub)}}
+		spec.BastionSpec.AzureBastion = &infrav1.AzureBastion{}
+	}).submit()
+	m := c.newControlPlane("block-cp", func(spec *infrav1.AzureMachineSpec) {
+		spec.Identity, spec.DisableVMBootstrapExtension = infrav1.VMIdentitySystemAssigned, new(false)
+	}).up()
+	f.Eventually(f.policies).Should(HaveEach("skip"))
+	// These have no field that could hold a block.
+	blocked := slices.DeleteFunc(f.asoObjects(), func(obj unstructured.Unstructured) bool {
+		return slices.Contains([]string{"ResourceGroup", "NetworkSecurityGroup", "RouteTable", "PrivateDnsZone", "PrivateDnsZonesARecord"}, obj.GetKind())
+	})
 
 	since := time.Now()
 	f.whileDown(func() {
-		for _, obj := range []*unstructured.Unstructured{vm, nic} {
-			f.edit(obj, func() { annotate(obj, annotations.ReconcilePolicy, "manage") })
-			f.Eventually(func() (string, error) { err := f.read(obj); return asoReasonOf(*obj), err }).Should(Equal("ReferenceNotFound"))
+		for i := range blocked {
+			f.edit(&blocked[i], func() { annotate(&blocked[i], annotations.ReconcilePolicy, "manage") })
+		}
+		for _, obj := range blocked {
+			f.Eventually(func() (string, error) { err := f.read(&obj); return asoReasonOf(obj), err }).Should(BeElementOf("ReferenceNotFound", "SecretNotFound"), obj.GetKind())
 		}
 	}, f.Manager)
 
-	f.Eventually(func() string { return f.asoObject(m.vmID()).GetAnnotations()[annotations.ReconcilePolicy] }).Should(Equal("skip"))
-	f.awaitReady(m.azure)
-	f.Expect(f.writesSince(since, m.vmID())).To(BeEmpty())
-	f.Expect(f.writesSince(since, m.nicID())).To(BeEmpty())
+	f.Eventually(f.policies).Should(HaveEach("skip"))
+	f.awaitReady(c.azure, m.azure)
+	f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
 }
 
 func asoReasonOf(obj unstructured.Unstructured) string {

@@ -67,7 +67,7 @@ func TestStoredClustersAreTakenUp(t *testing.T) {
 			c := clusters[dir].in(t)
 			c.awaitAllReady()
 			c.awaitQuiet()
-			c.Expect(c.writesSince(c.since, c.account)).NotTo(ContainElement(MatchRegexp(`^DELETE|virtualMachine|networkInterfaces`)))
+			c.Expect(c.writesSince(c.since, c.account)).To(BeEmpty())
 			c.Expect(c.Cloud.IDs(c.account)).To(Equal(c.resources))
 			c.Expect(c.azure.Status.Initialization.Provisioned).To(HaveValue(BeTrue()))
 			c.Expect(c.azure.Status.FailureDomains.WasMap).To(BeFalse())

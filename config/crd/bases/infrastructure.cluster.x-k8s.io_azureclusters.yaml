@@ -1288,6 +1288,10 @@ spec:
                         description: ID is stored by CAPZ. It selects nothing, and
                           draws a warning if it names another vnet.
                         type: string
+                      mustExist:
+                        description: MustExist keeps the vnet and its group from being
+                          created, so that a mistyped name stalls.
+                        type: boolean
                       name:
                         description: Name defaults to <name>-vnet.
                         type: string
@@ -1464,6 +1468,12 @@ spec:
               ready:
                 description: Ready is true once the infrastructure can take machines.
                 type: boolean
+              remembered:
+                additionalProperties:
+                  type: string
+                description: Remembered is a copy of the annotations that the manager
+                  keeps on this object, in case they are dropped.
+                type: object
             type: object
         type: object
     served: true

@@ -822,6 +822,10 @@ spec:
                                   type: string
                                 maxItems: 256
                                 type: array
+                              mustExist:
+                                description: MustExist keeps the vnet and its group
+                                  from being created, so that a mistyped name stalls.
+                                type: boolean
                               peerings:
                                 description: Peerings connect the vnet to others.
                                 items:

@@ -215,6 +215,12 @@ spec:
               ready:
                 description: Ready is true while the instance's Node is ready.
                 type: boolean
+              remembered:
+                additionalProperties:
+                  type: string
+                description: Remembered is a copy of the annotations that the manager
+                  keeps on this object, in case they are dropped.
+                type: object
               version:
                 description: Version is the Node's Kubernetes version.
                 type: string

@@ -885,6 +885,12 @@ spec:
               ready:
                 description: Ready is true while the scale set is provisioned.
                 type: boolean
+              remembered:
+                additionalProperties:
+                  type: string
+                description: Remembered is a copy of the annotations that the manager
+                  keeps on this object, in case they are dropped.
+                type: object
               replicas:
                 description: Replicas is the number of ready instances.
                 format: int32

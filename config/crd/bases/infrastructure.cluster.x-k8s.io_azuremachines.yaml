@@ -714,6 +714,12 @@ spec:
               ready:
                 description: Ready is true while the VM is provisioned.
                 type: boolean
+              remembered:
+                additionalProperties:
+                  type: string
+                description: Remembered is a copy of the annotations that the manager
+                  keeps on this object, in case they are dropped.
+                type: object
               vmState:
                 description: VMState is the VM's provisioning state.
                 type: string

@@ -10,14 +10,17 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
-// Guard is an admission handler for the deletion of objects that have [ServiceLabel].
+// DeletionWebhook is an admission handler for the deletion of objects that have [ServiceLabel].
 //
 // ASO leaves the resource in Azure when anyone but this package deletes its object. That is harmless while the owner
 // lives, since Reconcile makes the object again. But a terminating namespace takes no new objects, and the garbage
-// collector deletes those of a terminating owner. Guard holds such deletions until Delete makes its own.
-type Guard struct {
+// collector deletes those of a terminating owner. It holds such deletions until Delete makes its own.
+type DeletionWebhook struct {
 	// Reader should be uncached. It is asked only about deletions that are not ours.
 	Reader client.Reader
 	// ExemptAnnotation, if on an object, lets anyone delete it.
@@ -25,13 +28,13 @@ type Guard struct {
 }
 
 // Handle implements [admission.Handler].
-func (g Guard) Handle(ctx context.Context, request admission.Request) admission.Response {
+func (g DeletionWebhook) Handle(ctx context.Context, request admission.Request) admission.Response {
 	obj := &metav1.PartialObjectMetadata{}
 	if err := json.Unmarshal(request.OldObject.Raw, obj); err != nil {
 		return admission.Errored(http.StatusBadRequest, err)
 	}
-	rec, controller := recordOf(obj), metav1.GetControllerOf(obj)
-	if _, exempt := obj.Annotations[g.ExemptAnnotation]; exempt || rec.Leaving || rec.State == Foreign || controller == nil {
+	rec, controller := state.RecordOf(&aso.Object{ObjectMeta: obj.ObjectMeta}), metav1.GetControllerOf(obj)
+	if _, exempt := obj.Annotations[g.ExemptAnnotation]; exempt || rec.Phase == state.Leaving || rec.Ownership == state.Foreign || controller == nil {
 		return admission.Allowed("")
 	}
 

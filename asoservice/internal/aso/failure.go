@@ -1,7 +1,6 @@
-package asoservice
+package aso
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,6 +20,8 @@ var (
 	notReasonRune  = regexp.MustCompile(`^[^A-Za-z]+|[^A-Za-z0-9_]`)
 	throttling     = regexp.MustCompile(`(?i)throttl|too ?many ?requests|RESPONSE 429|RetryableError|rate limit`)
 	serverError    = regexp.MustCompile(`RESPONSE 5\d\d`)
+	// Go's HTTP client starts so when it gets no response.
+	unanswered = regexp.MustCompile(`\b(Get|Put|Delete|Post) "https://`)
 
 	// transientCodes pass with no one's help. ASO retries them with backoff.
 	transientCodes = sets.New(
@@ -28,30 +29,29 @@ var (
 		"ReferencedResourceNotProvisioned", "NicReservedForAnotherVm", "PrincipalNotFound",
 		"InternalServerError", "InternalError", "InternalOperationError", "InternalExecutionError",
 		"BadGateway", "ServiceUnavailable", "GatewayTimeout", "ServerTimeout", "UnknownError",
-		conditions.ReasonPostReconcileFailure.Name,
 	)
 )
 
-// failure is an error that ASO reports on an object.
-type failure struct {
-	Problem
-	transient bool
-	// throttled failures are never nudged: more requests would prolong them.
-	throttled bool
-	// fatal failures are not retried until the spec changes.
-	fatal bool
+// Failure is an error that ASO reports on an object.
+type Failure struct {
+	// Code is Azure's where ASO shows it.
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	// Transient failures pass with no one's help, and leave open whether Azure acted on the request.
+	Transient bool `json:"transient,omitempty"`
+	// Throttled failures are left to ASO's own retries: more requests would prolong them.
+	Throttled bool `json:"-"`
+	// Fatal failures are not retried by ASO until the spec changes.
+	Fatal bool `json:"-"`
 }
 
-// failure returns the error in ASO's condition, or nil. Not-found is an answer, not an error.
-func (it *item) failure() *failure {
-	ready := it.ready()
-	if it.absent() || (ready.Severity != conditions.ConditionSeverityWarning && ready.Severity != conditions.ConditionSeverityError) {
+// Failure returns the error in ASO's condition, of whichever generation, or nil. Not-found is an answer, not an error.
+func (o *Object) Failure() *Failure {
+	ready := o.Ready
+	severe := ready.Severity == conditions.ConditionSeverityWarning || ready.Severity == conditions.ConditionSeverityError
+	if !severe || o.NotFound() || o.Found() || o.Blocked() {
 		return nil
 	}
-	return parseFailure(describe(it.object), ready)
-}
-
-func parseFailure(resource string, ready conditions.Condition) *failure {
 	code, message := ready.Reason, ready.Message
 	if code == conditions.ReasonFailed.Name || code == "UnknownError" {
 		if match := responseCode.FindStringSubmatch(message); match != nil {
@@ -69,17 +69,11 @@ func parseFailure(resource string, ready conditions.Condition) *failure {
 	message = strings.Join(strings.Fields(requestDetails.ReplaceAllString(message, "")), " ")
 
 	throttled := throttling.MatchString(code + " " + ready.Message)
-	return &failure{
-		Problem:   Problem{Code: code, Message: fmt.Sprintf("%s: %s: %s", resource, code, truncate(message, maxFailureMessage))},
-		transient: throttled || transientCodes.Has(code) || serverError.MatchString(ready.Message),
-		throttled: throttled,
-		fatal:     ready.Severity == conditions.ConditionSeverityError,
+	return &Failure{
+		Code:      code,
+		Message:   strings.ToValidUTF8(message[:min(len(message), maxFailureMessage)], ""),
+		Transient: throttled || transientCodes.Has(code) || serverError.MatchString(ready.Message) || unanswered.MatchString(ready.Message),
+		Throttled: throttled,
+		Fatal:     ready.Severity == conditions.ConditionSeverityError,
 	}
-}
-
-func (f *failure) result() Result {
-	if f.transient {
-		return Waiting("%s (retrying)", f.Message)
-	}
-	return Result{Stalled: []Problem{f.Problem}}
 }

@@ -1,0 +1,101 @@
+package asoservice
+
+import (
+	"context"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
+)
+
+// hooks are a service's functions, bound to a scope and with their kind erased. Only reopen may be nil.
+type hooks struct {
+	specs         func() ([]Object, error)
+	prepare       func(ctx context.Context, wanted, live Object) error
+	creation      func(wanted Object) Creation
+	owns          func(live Object) bool
+	reopen        func(live Object, changed bool) bool
+	maxAge        func(live Object) time.Duration
+	fate          func(live Object) Deleted
+	heir          func(live Object) client.Object
+	postResource  func(ctx context.Context, live Object, result Result) Result
+	postReconcile func(ctx context.Context, ready []Object) Result
+	postDelete    func(ctx context.Context) Result
+	onPause       func(ctx context.Context, paused []Object) Result
+}
+
+func (Service[T, S]) kind() Object { return newObject[T]() }
+
+func (s Service[T, S]) bind(scope S) *step {
+	policy := state.Policy{
+		Writes: s.Writes, Deleted: s.Deleted, ProvedBy: s.ProvedBy,
+		Identifying: s.Identifying, Borrow: s.Borrow, Irreplaceable: s.Irreplaceable,
+	}
+	if s.Irreplaceable && s.Deleted == WhenUnwanted {
+		policy.Deleted = WithOwner
+	}
+	bound := &step{name: s.Name, condition: s.Condition, timeout: s.Timeout, ifMissing: s.IfMissing, kind: s.kind(), policy: policy}
+	bound.hooks = hooks{
+		specs: func() ([]Object, error) {
+			specs, err := s.Specs(scope)
+			return convert[Object](specs), err
+		},
+		prepare: func(ctx context.Context, wanted, live Object) error {
+			if s.Prepare == nil {
+				return nil
+			}
+			typed, _ := live.(T)
+			return s.Prepare(ctx, scope, wanted.(T), typed)
+		},
+		creation:      bindHook(s.Creation, scope, Probe),
+		owns:          bindHook(s.Owns, scope, false),
+		maxAge:        bindHook(s.MaxAge, scope, 0),
+		fate:          bindHook(s.Fate, scope, policy.Deleted),
+		heir:          bindHook(s.Heir, scope, nil),
+		postReconcile: bindListHook(s.PostReconcile, scope),
+		onPause:       bindListHook(s.OnPause, scope),
+		postResource: func(ctx context.Context, live Object, result Result) Result {
+			if s.PostResource == nil {
+				return result
+			}
+			return s.PostResource(ctx, scope, live.(T), result)
+		},
+		postDelete: func(ctx context.Context) Result {
+			if s.PostDelete == nil {
+				return Result{}
+			}
+			return s.PostDelete(ctx, scope)
+		},
+	}
+	if s.Reopen != nil {
+		bound.reopen = func(live Object, changed bool) bool { return s.Reopen(scope, live.(T), changed) }
+	}
+	return bound
+}
+
+func bindHook[T Object, S Scope, R any](hook func(S, T) R, scope S, fallback R) func(Object) R {
+	return func(obj Object) R {
+		if hook == nil {
+			return fallback
+		}
+		return hook(scope, obj.(T))
+	}
+}
+
+func bindListHook[T Object, S Scope](hook func(context.Context, S, []T) Result, scope S) func(context.Context, []Object) Result {
+	return func(ctx context.Context, objects []Object) Result {
+		if hook == nil {
+			return Result{}
+		}
+		return hook(ctx, scope, convert[T](objects))
+	}
+}
+
+func convert[To, From Object](objects []From) []To {
+	converted := make([]To, len(objects))
+	for i, obj := range objects {
+		converted[i] = Object(obj).(To)
+	}
+	return converted
+}

@@ -1,0 +1,114 @@
+package asoservice
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
+)
+
+// observe gathers what the decision about one resource rests on. Either it or w may be nil.
+func (s *step) observe(ctx context.Context, it *item, w *wanted, mayStart bool) (observed state.Observed, err error) {
+	if it == nil {
+		observed.Evidence, err = s.evidence(ctx, s.kind, w.id, nil)
+		observed.Turn = func() string { return s.writeTurn(w) }
+		return observed, err
+	}
+	observed = state.Observed{Object: it.Object, Record: it.record}
+	if s.intent == state.Pause {
+		return observed, nil
+	}
+	if observed.Evidence, err = s.evidence(ctx, s.kind, it.id, it); err != nil {
+		return observed, err
+	}
+	observed.Evidence.Value = it.Found() && s.owns(it.typed)
+	if s.policy.ProvedBy == Parent {
+		observed.Evidence.Parent, err = s.parentage(ctx, it.id)
+	}
+	observed.ContainerGoneAt, observed.ContainerDeleted = s.containers(it.id)
+	if w != nil {
+		observed.RoomMade = it.record.Failure != nil && s.roomMade(it.id)
+		observed.Turn = func() string { return s.writeTurn(w) }
+		return observed, err
+	}
+
+	turn := ""
+	for _, u := range s.usersOf(it.id, s.index) {
+		observed.Contents = observed.Contents || (u.inside && u.deletion == WithParent)
+		if u.holds() && u.deletion != WithParent {
+			observed.Children = observed.Children || u.inside
+			turn = "waiting for " + u.id.name() + " to let go"
+		}
+	}
+	observed.Turn = func() string {
+		switch {
+		case turn != "":
+			return turn
+		case !mayStart:
+			return "waiting to be deleted"
+		}
+		return s.siblingTurn(it.id)
+	}
+	return observed, err
+}
+
+// evidence takes the resource's own object, if there is one.
+func (p *pass) evidence(ctx context.Context, kind Object, id azureID, own *item) (state.Evidence, error) {
+	listed := func(ids []string) bool {
+		return slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(other, string(id)) })
+	}
+	evidence := state.Evidence{
+		OwnerTag: p.marks.OwnerTag, ClusterID: p.marks.ClusterID,
+		Granted: listed(p.marks.Granted), Remembered: listed(p.marks.Guests),
+	}
+	objects, err := list(ctx, p.client, kind, client.MatchingFields{idIndex: string(id)})
+	for _, obj := range objects {
+		if own != nil && obj.GetUID() == own.UID {
+			continue
+		}
+		other := glance(obj)
+		sameOwner := other.Namespace == p.owner.GetNamespace() && ownerNameOf(obj) == p.client.nameOf(p.owner)
+		// Format 1 let two owners hold one resource. The first keeps it.
+		if other.holds() && !sameOwner && (own == nil || !own.holds() || older(other, own)) {
+			evidence.HeldBy = strings.Replace(ownerNameOf(obj), "/", " "+other.Namespace+"/", 1)
+			if evidence.HeldBy == "" {
+				evidence.HeldBy = "the ASO object " + other.Namespace + "/" + other.Name
+			}
+		}
+	}
+	return evidence, err
+}
+
+func older(a, b *item) bool {
+	return a.CreationTimestamp.Before(&b.CreationTimestamp) || (a.CreationTimestamp.Equal(&b.CreationTimestamp) && a.UID < b.UID)
+}
+
+func (p *pass) parentage(ctx context.Context, id azureID) (state.Parentage, error) {
+	parent, err := p.parentOf(ctx, id)
+	if parent == nil {
+		return state.ParentForeign, err
+	}
+	evidence, err := p.evidence(ctx, parent.typed, parent.id, parent)
+	return state.ParentageOf(parent.Object, parent.record, evidence, time.Now()), err
+}
+
+// parentOf returns the object for a resource's parent, or nil. It may be another owner's with the same labels.
+func (p *pass) parentOf(ctx context.Context, id azureID) (*item, error) {
+	parent := id.parent()
+	kind := p.client.kinds[parent.resourceType()]
+	if own := p.byID[parent]; own != nil || kind == nil || len(p.marks.Labels) == 0 {
+		return own, nil
+	}
+	objects, err := list(ctx, p.client, kind, client.InNamespace(p.owner.GetNamespace()), client.MatchingFields{idIndex: string(parent)})
+	for _, obj := range objects {
+		if labels.SelectorFromSet(p.marks.Labels).Matches(labels.Set(obj.GetLabels())) {
+			return glance(obj), nil
+		}
+	}
+	return nil, err
+}

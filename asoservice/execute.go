@@ -1,0 +1,266 @@
+package asoservice
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
+)
+
+// Reasons of the events on an owner.
+const (
+	// EventWriting and EventDeleting name a resource, and the proof that allows the request.
+	EventWriting  = "Writing"
+	EventDeleting = "Deleting"
+	// EventDrifted says what someone changed in Azure, and is being put back.
+	EventDrifted = "Drifted"
+	// EventDisowned names a resource that was the owner's, and no longer proves to be.
+	EventDisowned = "Disowned"
+)
+
+const maxEventNote = 1000
+
+// advance takes a resource that has an object one step further. w is nil if it is not wanted.
+func (s *step) advance(ctx context.Context, it *item, w *wanted, mayStart bool) Result {
+	observed, err := s.observe(ctx, it, w, mayStart)
+	if err != nil {
+		return Result{Err: err}
+	}
+	policy := s.policy
+	policy.Deleted = it.deletion
+	var want *state.Wanted
+	if w != nil {
+		want = &w.Wanted
+		want.Creation, want.MaxAge = s.creation(w.typed), s.maxAge(it.typed)
+		if s.reopen != nil {
+			want.Reopen = func(changed bool) bool { return s.reopen(it.typed, changed) }
+		}
+	}
+	action := state.Next(observed, want, policy, s.intent, time.Now())
+
+	switch action.Verb {
+	case state.Leave:
+	case state.Write:
+		_, err = s.write(ctx, it, w, observed, action)
+	case state.Destroy:
+		err = s.destroy(ctx, it, observed, action)
+	case state.Release:
+		if err = s.client.patch(ctx, s.owner, it, state.Edit(observed, nil, action)); err == nil {
+			err = s.client.deleteObject(ctx, s.owner, it)
+		}
+	case state.ReadParent:
+		err = s.readParent(ctx, it.id)
+	default:
+		err = s.client.patch(ctx, s.owner, it, s.edit(observed, want, action, s.owner, s.name))
+	}
+	if err == nil && it.record.Lost && !observed.Record.Lost {
+		s.announce(ctx, it, corev1.EventTypeWarning, EventDisowned, "no longer proves to be the cluster's, and is left alone")
+	}
+	result := s.resultOf(it.typed, observed, action)
+	// Storing what was learnt can wait for the cache, and makes the resource no less ready.
+	if err != nil && (!errors.Is(err, errChanged) || (result.Done() && (action.Verb == state.Release || it.record.Ownership != action.Record.Ownership))) {
+		result.Waiting = nil
+		result = result.And(ResultOf(err))
+	}
+	if errors.Is(err, errNotOurTurn) {
+		result = result.After(time.Second)
+	}
+	return result.And(s.awaitOperator(ctx, it))
+}
+
+// begin makes the object for a wanted resource that has none.
+func (s *step) begin(ctx context.Context, w *wanted) (*item, Result) {
+	if s.intent == state.Apply && s.policy.Writes != NeverWritten && s.probesWaiting(w.id) >= maxWaitingProbes {
+		return nil, Waiting("%s: waiting for its turn on %s", describe(w.typed), w.id.lock().name())
+	}
+	observed, err := s.observe(ctx, nil, w, true)
+	if err != nil {
+		return nil, Result{Err: err}
+	}
+	// A name that has had an object is no longer new.
+	if w.Creation = s.creation(w.typed); w.Creation == Direct && s.client.claimed(w.id) {
+		w.Creation = Probe
+	}
+	action := state.Next(observed, &w.Wanted, s.policy, s.intent, time.Now())
+
+	var it *item
+	switch action.Verb {
+	case state.Write:
+		it, err = s.write(ctx, nil, w, observed, action)
+	case state.Rest:
+		it, err = s.create(ctx, s.edit(observed, &w.Wanted, action, s.owner, s.name))
+	}
+	switch {
+	case apierrors.IsAlreadyExists(err):
+		return s.reclaim(ctx, w)
+	case s.intent == state.Discover && apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
+		return nil, Result{} // Such a namespace takes no new object. The deletion webhook has kept those that there were.
+	case errors.Is(err, errNotOurTurn):
+		return nil, ResultOf(err).After(time.Second)
+	case err != nil:
+		return nil, ResultOf(err)
+	case it != nil:
+		return it, s.resultOf(w.typed, observed, action).And(s.awaitOperator(ctx, it))
+	}
+	return nil, s.resultOf(w.typed, observed, action)
+}
+
+// reclaim handles an object that has the wanted name, but is not listed as the owner's.
+func (s *step) reclaim(ctx context.Context, w *wanted) (*item, Result) {
+	obj := blank(s.kind)
+	if err := s.client.uncached.Get(ctx, client.ObjectKey{Namespace: s.owner.GetNamespace(), Name: w.typed.GetName()}, obj); err != nil {
+		return nil, Result{Err: err}
+	}
+	// It is ours if it only lost a label, or is of format 1 and lost its owner reference.
+	holder := ownerNameOf(obj)
+	if idOf(obj) == w.id && (holder == s.client.nameOf(s.owner) || (holder == "" && obj.GetLabels()[ServiceLabel] == s.name)) {
+		it := s.track(obj)
+		return it, s.advance(ctx, it, w, true)
+	}
+	if s.intent == state.Discover {
+		return nil, Result{}
+	}
+	return nil, Stalled(CodeNotOwned, "%s: the object %s belongs to %s; give one of the two another name",
+		describe(w.typed), obj.GetName(), cmp.Or(holder, "something else")).After(state.RetryInterval)
+}
+
+// write is the only way that ASO gets to send a spec. it is nil if there is no object yet.
+func (s *step) write(ctx context.Context, it *item, w *wanted, observed state.Observed, action state.Action) (*item, error) {
+	complete := w.typed.DeepCopyObject().(Object)
+	var live Object
+	if it != nil {
+		live = it.typed
+	}
+	if err := s.prepare(ctx, complete, live); err != nil {
+		return it, err
+	}
+	if err := s.client.claim(ctx, s.owner, w.typed, !observed.Record.Made); err != nil {
+		return it, err
+	}
+
+	opened := s.edit(observed, &newWanted(complete).Wanted, action, s.owner, s.name)
+	var err error
+	if it == nil {
+		it, err = s.create(ctx, opened)
+	} else {
+		err = s.client.patch(ctx, s.owner, it, opened)
+	}
+	if err != nil {
+		return it, err
+	}
+	if len(action.Drift) > 0 {
+		paths := make([]string, len(action.Drift))
+		for i, difference := range action.Drift {
+			paths[i] = difference.Path
+		}
+		s.announce(ctx, it, corev1.EventTypeWarning, EventDrifted, "was changed in Azure; putting back "+strings.Join(paths, ", "))
+	}
+	s.announce(ctx, it, corev1.EventTypeNormal, EventWriting, "is being written, because "+string(action.Proof))
+	return it, nil
+}
+
+// destroy is the only way that ASO gets to delete a resource.
+func (s *step) destroy(ctx context.Context, it *item, observed state.Observed, action state.Action) error {
+	if err := s.client.claim(ctx, s.owner, it.typed, false); err != nil {
+		return err
+	}
+	if err := s.client.patch(ctx, s.owner, it, s.edit(observed, nil, action, s.owner, s.name)); err != nil {
+		return err
+	}
+	// If the answer to the request were lost, nothing would tell of the deletion.
+	s.announce(ctx, it, corev1.EventTypeNormal, EventDeleting, "is being deleted, because "+string(action.Proof))
+	if err := s.client.deleteObject(ctx, s.owner, it); err != nil {
+		return err
+	}
+	if s.intent == state.Apply && s.client.OnOrphan != nil {
+		s.client.OnOrphan(it.typed)
+	}
+	return nil
+}
+
+func (p *pass) announce(ctx context.Context, it *item, eventType, reason, what string) {
+	log.FromContext(ctx).Info(describe(it.typed)+" "+what, "resource", it.ID())
+	p.client.events.Eventf(p.owner, it.typed, eventType, reason, reason, "%s", truncate(fmt.Sprintf("%s %s: %s", describe(it.typed), what, it.ID()), maxEventNote))
+}
+
+func (p *pass) readParent(ctx context.Context, id azureID) error {
+	parent, err := p.parentOf(ctx, id)
+	if parent == nil {
+		return err
+	}
+	if parent.Spec == nil {
+		parent = newItem(parent.typed)
+	}
+	observed := state.Observed{Object: parent.Object, Record: parent.record}
+	return p.client.patch(ctx, p.owner, parent, state.Edit(observed, nil, state.Refresh(observed, time.Now())))
+}
+
+// handOver gives an object, at rest, to another owner.
+func (p *pass) handOver(ctx context.Context, it *item, heir client.Object, service string) error {
+	observed, policy := state.Observed{Object: it.Object, Record: it.record}, state.Policy{}
+	if it.record.Once {
+		policy.Writes = Once
+	}
+	action := state.Next(observed, nil, policy, state.Pause, time.Now())
+	if err := p.client.patch(ctx, p.owner, it, p.edit(observed, nil, action, heir, service)); err != nil {
+		return err
+	}
+	p.client.Wrote(heir.GetUID(), it.typed)
+	it.dropped = true
+	return nil
+}
+
+// HandOver gives one of the scope's objects to another owner, whose service of the same name then keeps it.
+func (c *Client) HandOver(ctx context.Context, scope Scope, obj Object, heir client.Object) error {
+	return newPass(c, state.Pause, scope).handOver(ctx, newItem(obj), heir, obj.GetLabels()[ServiceLabel])
+}
+
+// edit returns the object as the action leaves it, with the labels, the credential and the owner that all have.
+func (p *pass) edit(observed state.Observed, want *state.Wanted, action state.Action, owner client.Object, service string) *aso.Object {
+	rec := &action.Record
+	rec.Manager, rec.OwnerName, rec.Owner = string(p.client.fieldOwner), p.client.nameOf(owner), owner.GetUID()
+	obj := state.Edit(observed, want, action)
+	if obj.Terminating() {
+		return obj
+	}
+	obj.Namespace = owner.GetNamespace()
+	for key, value := range p.marks.Labels {
+		metav1.SetMetaDataLabel(&obj.ObjectMeta, key, value)
+	}
+	metav1.SetMetaDataLabel(&obj.ObjectMeta, ServiceLabel, service)
+	obj.UseCredential(p.marks.Credential)
+	// With a second owner, the garbage collector could strip our reference.
+	reference := metav1.NewControllerRef(owner, p.client.kindOf(owner))
+	reference.BlockOwnerDeletion = new(false)
+	obj.OwnerReferences = []metav1.OwnerReference{*reference}
+
+	switch live := observed.Object; {
+	case live == nil:
+		obj.AssignTo(p.client.operatorFor(obj.Namespace).namespace)
+	case live.Ready.Type == "" && observed.Record.Owner != owner.GetUID():
+		// It has been moved here, and may name an ASO that is not.
+		if obj.AssignTo(""); action.Verb == state.Rest {
+			obj.Refresh()
+		}
+	}
+	return obj
+}
+
+func (s *step) create(ctx context.Context, obj *aso.Object) (*item, error) {
+	typed, err := s.client.create(ctx, s.owner, s.kind, obj)
+	if err != nil {
+		return nil, err
+	}
+	return s.track(typed), nil
+}

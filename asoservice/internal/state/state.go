@@ -1,0 +1,191 @@
+// Package state decides what happens next to one resource. It is pure: no client and no clock.
+//
+// Every resource goes through one cycle:
+//
+//	rest ──(a difference, or a deletion)──> read ──> prove ──> merge ──> write once ──> rest
+//
+// [Next] returns the one action to take, and [Edit] the object that results.
+package state
+
+import (
+	"time"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
+)
+
+// Intent is what the owner is doing.
+type Intent int
+
+const (
+	// Apply makes Azure match what is wanted. With nothing wanted, the resource is an orphan.
+	Apply Intent = iota
+	// Discover learns whose the resource is, and writes nothing to Azure.
+	Discover
+	// Pause brings the object to rest.
+	Pause
+	// Delete removes the object, and the resource if that is ours.
+	Delete
+	// Follow sees a write to its end. It needs nothing but the object, so nothing that ails the owner holds it up.
+	Follow
+)
+
+// Writes says when a resource is written.
+type Writes int
+
+const (
+	// OnDifference merges what is wanted into what Azure has, whenever the two differ.
+	OnDifference Writes = iota
+	// Once creates the resource, and then leaves it to those who also write it.
+	Once
+	// NeverWritten only reads.
+	NeverWritten
+)
+
+// Deleted says when a resource is deleted.
+type Deleted int
+
+const (
+	// WhenUnwanted deletes it as an orphan, or with its owner.
+	WhenUnwanted Deleted = iota
+	// WithOwner never takes it for an orphan.
+	WithOwner
+	// WithParent leaves it to the deletion of what contains it, and keeps its object until that is done.
+	WithParent
+	// NeverDeleted removes only the object.
+	NeverDeleted
+)
+
+// ProvedBy says what can show that a resource is ours, besides a person's word.
+type ProvedBy int
+
+const (
+	// Tag takes only tags.
+	Tag ProvedBy = iota
+	// Parent also takes a parent that is ours, or else a value.
+	Parent
+	// Value takes only a value that no one else would have written.
+	Value
+	// Nothing makes the resource never ours.
+	Nothing
+)
+
+// Policy is how a kind of resource is treated.
+type Policy struct {
+	Writes   Writes
+	Deleted  Deleted
+	ProvedBy ProvedBy
+	// Identifying fields show that a resource that we made is still the same one.
+	Identifying []string
+	// Borrow lets a resource that is someone else's stand in for the wanted one.
+	Borrow bool
+	// Irreplaceable resources that are written once are never made a second time.
+	Irreplaceable bool
+}
+
+// Creation says how a resource that does not exist may come to be.
+type Creation int
+
+const (
+	// Probe reads first, and creates the resource only if Azure says that it does not exist.
+	Probe Creation = iota
+	// Direct creates without reading. It is safe only for a name that cannot be in use.
+	Direct
+	// Never only reads, and reports a resource that does not exist.
+	Never
+)
+
+// Wanted is the resource that the owner asks for.
+type Wanted struct {
+	// Object is what to create if there is no object. Only its kind, metadata and spec count.
+	Object   *aso.Object
+	Hash     string
+	Creation Creation
+	// Reopen, if set, reports whether a resource that is written once needs another write.
+	// changed is set if Azure has not accepted the spec as it is now.
+	Reopen func(changed bool) bool
+	// MaxAge is how old the last read may be. Zero leaves it to ASO's sync.
+	MaxAge time.Duration
+}
+
+// Observed is all that is known about a resource and its neighbours.
+type Observed struct {
+	// Object is nil if there is none.
+	Object   *aso.Object
+	Record   Record
+	Evidence Evidence
+	// Turn says what a write or a deletion has to wait for, or "". It is a function only because it is costly.
+	Turn func() string
+	// RoomMade is set while a sibling is being deleted. It may be what Azure refused the resource for.
+	RoomMade bool
+	// ContainerGoneAt is when something that contains the resource was last found to be gone.
+	ContainerGoneAt time.Time
+	// ContainerDeleted is set once our deletion of such a thing is done. Contents is set while objects wait for this one's.
+	ContainerDeleted, Contents bool
+	// Children is set while resources of ours inside this one remain. They may need its object for their proof.
+	Children bool
+}
+
+// Verb is what to do with the object.
+type Verb int
+
+const (
+	// Leave does not touch it.
+	Leave Verb = iota
+	// Rest makes it read-only, and stores the record. There may be no object yet.
+	Rest
+	// Read is Rest with a refresh.
+	Read
+	// ReadParent refreshes the parent's object.
+	ReadParent
+	// Write lets ASO send the merged spec. There may be no object yet.
+	Write
+	// Block stops any write after the one that ASO is following.
+	Block
+	// Destroy deletes the object and its resource.
+	Destroy
+	// Release deletes the object alone.
+	Release
+	// RetryDeletion wakes ASO, and RestartDeletion has it ask again in place of its next poll.
+	RetryDeletion
+	RestartDeletion
+	// CallOff ends a deletion that Azure refuses.
+	CallOff
+	// Forget removes our finalizer.
+	Forget
+)
+
+// Trouble is a problem that is not Azure's error.
+type Trouble int
+
+const (
+	// NoTrouble is the zero value.
+	NoTrouble Trouble = iota
+	// Gone resources do not exist, and will not be created.
+	Gone
+	// NotOwned resources are someone else's.
+	NotOwned
+	// FailedInAzure resources exist in the Failed state.
+	FailedInAzure
+)
+
+// Action is the one thing to do, and where that leaves the resource. With no Waiting, Failure or Trouble, it is ready.
+type Action struct {
+	Verb   Verb
+	Record Record
+	// Proof is set for Write and Destroy.
+	Proof Proof
+	// Drift lists what a Write puts back that someone has changed in Azure.
+	Drift []document.Difference
+
+	Waiting string
+	Failure *aso.Failure
+	Trouble Trouble
+	// Unread is a failure to read a resource that is ready as far as is known.
+	Unread *aso.Failure
+	// After, if not zero, is when to decide again though nothing changes.
+	After time.Duration
+}
+
+// Ready reports whether nothing is in progress and nothing is wrong.
+func (a Action) Ready() bool { return a.Waiting == "" && a.Failure == nil && a.Trouble == NoTrouble }

@@ -1,0 +1,96 @@
+package asoservice
+
+import (
+	"time"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
+)
+
+const (
+	// ServiceLabel holds the name of the service that manages an object.
+	ServiceLabel = state.ServiceLabel
+	// RecordAnnotation holds what the package remembers about an object, as JSON.
+	RecordAnnotation = state.RecordAnnotation
+)
+
+// State says whose a resource was at its last read.
+type State string
+
+const (
+	// Probing means that it is not known yet, or that the resource does not exist.
+	Probing = State(state.Probing)
+	// Created resources did not exist before we asked for them.
+	Created = State(state.Created)
+	// Adopted resources were found, and proved to be ours.
+	Adopted = State(state.Adopted)
+	// Sealed resources are ours, are written once, and have been.
+	Sealed State = "sealed"
+	// Foreign resources are someone else's. They are never changed or deleted.
+	Foreign = State(state.Foreign)
+)
+
+// Ours reports whether the resource was created, adopted or sealed.
+func (s State) Ours() bool { return s != Probing && s != Foreign }
+
+// StateOf returns the state of a live object's resource.
+func StateOf(obj Object) State {
+	it := glance(obj)
+	if state.WrittenForGood(it.Object, it.record) {
+		return Sealed
+	}
+	return State(it.record.Ownership)
+}
+
+// Outlives reports whether a live object's resource will stay in Azure when the object is deleted, whatever the policy.
+func Outlives(obj Object) bool {
+	record := glance(obj).record
+	return record.Keep || record.Ownership == state.Foreign
+}
+
+// IsGuest reports a resource of ours inside a parent that is not. Only our memory and its values say that it is ours.
+func IsGuest(obj Object) bool {
+	record := glance(obj).record
+	return record.Guest && record.Made
+}
+
+// Observation is what ASO last learnt about a resource.
+type Observation struct {
+	// Current is false while ASO has yet to answer the latest change or refresh.
+	Current bool
+	// Writable is set while ASO may write the resource, and Deleting while it deletes it.
+	Writable, Deleting bool
+	// Exists is set if the last read found the resource. Absent is set from a read that does not, until one does.
+	Exists, Absent bool
+	// ProvisioningState is Azure's, if the kind has one.
+	ProvisioningState string
+	// At is when the answer first came.
+	At time.Time
+	// Phase sums it up for a person: ready, progressing, failed, absent or deleting.
+	Phase string
+}
+
+// Observe reads a live object's status.
+func Observe(obj Object) Observation {
+	it := glance(obj)
+	seen := Observation{
+		Current:           it.Answered(),
+		Writable:          it.Writable(),
+		Deleting:          it.Deleting(),
+		Exists:            it.Found(),
+		Absent:            !it.Writable() && (it.NotFound() || (it.record.Missing && !it.Found())),
+		ProvisioningState: it.Status.ProvisioningState,
+		At:                it.Ready.LastTransitionTime.Time,
+		Phase:             "progressing",
+	}
+	switch failure, last := it.Failure(), it.record.Failure; {
+	case last != nil && !last.Transient, failure != nil && !failure.Transient, it.Found() && it.Status.Failed():
+		seen.Phase = "failed"
+	case it.Terminating():
+		seen.Phase = "deleting"
+	case seen.Absent:
+		seen.Phase = "absent"
+	case seen.Exists:
+		seen.Phase = "ready"
+	}
+	return seen
+}

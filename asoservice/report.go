@@ -1,0 +1,61 @@
+package asoservice
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
+)
+
+// resultOf puts into words where an action leaves a resource.
+func (s *step) resultOf(obj Object, observed state.Observed, action state.Action) (result Result) {
+	id := genruntime.GetResourceIDOrDefault(obj)
+	switch {
+	case action.Trouble == state.Gone && s.ifMissing != "":
+		result = Stalled(CodeGone, "%s does not exist in Azure, and will not be created; %s: %s", describe(obj), s.ifMissing, id)
+	case action.Trouble == state.Gone:
+		result = Stalled(CodeGone, "%s does not exist in Azure, and will not be created: %s", describe(obj), id)
+	case action.Trouble == state.NotOwned:
+		result = Stalled(CodeNotOwned, "%s %s: %s", describe(obj), s.whyNotOurs(observed, action.Record), id)
+	case action.Trouble == state.FailedInAzure:
+		result = Stalled(CodeFailed, "%s is in the Failed state in Azure", describe(obj))
+	case action.Failure != nil && action.Failure.Transient:
+		result = Waiting("%s (retrying)", problemOf(obj, action.Failure).Message)
+	case action.Failure != nil:
+		result.Stalled = []Problem{problemOf(obj, action.Failure)}
+	case action.Waiting != "":
+		result = Waiting("%s: %s", describe(obj), action.Waiting)
+	}
+	if action.Unread != nil {
+		result.Unread = []Problem{problemOf(obj, action.Unread)}
+	}
+	return result.After(action.After)
+}
+
+func problemOf(obj Object, failure *aso.Failure) Problem {
+	return Problem{Code: failure.Code, Message: fmt.Sprintf("%s: %s: %s", describe(obj), failure.Code, failure.Message)}
+}
+
+func (p *pass) whyNotOurs(observed state.Observed, rec state.Record) string {
+	evidence := observed.Evidence
+	if evidence.HeldBy != "" {
+		return fmt.Sprintf("belongs to %s; delete that, or replace this %s by one whose resources have other names", evidence.HeldBy, p.client.kindOf(p.owner).Kind)
+	}
+	otherID := evidence.OtherCluster(observed.Object.Status)
+	why, wayOut := "exists in Azure and is not ours", "delete it, or hand it over with the tag "+p.marks.OwnerTag+"=owned"
+	if otherID != "" {
+		why = "is another cluster's, by its tag " + ClusterTag
+	} else if rec.Lost {
+		why = "was ours, but has been replaced or has lost its tags"
+	}
+	if p.marks.WayOut != nil {
+		wayOut = p.marks.WayOut(otherID)
+	}
+	return why + "; " + wayOut
+}
+
+// describe names a resource for a message, by its kind and its Azure name.
+func describe(obj Object) string { return reflect.TypeOf(obj).Elem().Name() + " " + obj.AzureName() }

@@ -1,0 +1,157 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+)
+
+func TestAGroupStaysForAnotherClusterInIt(t *testing.T) {
+	f := newFixture(t, calm)
+	blue := f.newCluster("blue", inGroup("shared"))
+	// Not even this gives away what is another cluster's.
+	annotate(blue.azure, infrav1.KeepResourceGroupAnnotation, "false")
+	blue.up().newWorker("blue-worker").up()
+	green := f.newCluster("green", inGroup("shared")).up()
+	f.awaitQuiet()
+	greens, since := f.idsWith("green"), time.Now()
+
+	blue.down()
+	f.Expect(f.idsWith("blue")).To(BeEmpty())
+	f.Expect(f.idsWith("green")).To(Equal(greens))
+	f.Expect(f.writesSince(since, f.account)).NotTo(ContainElement(ContainSubstring("green")))
+	f.Expect(f.events(blue.azure)()).To(ContainElement(HavePrefix("ResourceKept: ResourceGroup shared stays, since Cluster " + f.namespace + "/green")))
+	f.awaitReady(green.azure)
+}
+
+func TestAGroupStaysForWhatASpecNames(t *testing.T) {
+	t.Parallel()
+	t.Run("a peered vnet", func(t *testing.T) {
+		f := newFixture(t, calm)
+		c := f.newCluster("peer").up()
+		hub := f.seedVnet(c.groupID(), "hub", "172.30.0.0/16")
+		f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Vnet.Peerings = []infrav1.VnetPeeringSpec{{RemoteVnetName: "hub"}} })
+		f.awaitReady(c.azure)
+		f.Expect(c.azure.Annotations).To(HaveKeyWithValue(infrav1.KeepResourceGroupAnnotation, ContainSubstring("holds hub")))
+		c.down()
+		f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), hub))
+	})
+	t.Run("a machine's identity", func(t *testing.T) {
+		f := newFixture(t, calm)
+		c := f.newCluster("named").up()
+		identity := f.seed(c.groupID()+"/providers/Microsoft.ManagedIdentity/userAssignedIdentities/nodes", azuresim.Document{"location": "eastus"})
+		c.newWorker("named-worker", func(spec *infrav1.AzureMachineSpec) {
+			spec.Identity, spec.UserAssignedIdentities = infrav1.VMIdentityUserAssigned, []infrav1.UserAssignedIdentity{{ProviderID: "azure://" + identity}}
+		}).up()
+		c.down()
+		f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), identity))
+	})
+}
+
+// withVolume brings the cluster up with a control plane machine that has a volume attached, and returns the disk.
+func (c *cluster) withVolume(policy corev1.PersistentVolumeReclaimPolicy) (workload client.Client, disk string) {
+	c.t.Helper()
+	m := c.withNodes().submit().newControlPlane(c.name + "-cp").up()
+	c.awaitMovable(m)
+	disk = c.computeID("disks/pvc-1")
+	c.Expect(c.Cloud.AttachDisk(m.vmID(), disk)).To(Succeed())
+	c.refresh(m.vmID())
+	workload, err := c.Workloads.Client(c.ctx, c.namespace, c.name)
+	c.Expect(err).NotTo(HaveOccurred())
+	c.Expect(workload.Create(c.ctx, &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: c.namespace}, Spec: corev1.PersistentVolumeSpec{
+		Capacity: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}, AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+		PersistentVolumeReclaimPolicy: policy,
+		PersistentVolumeSource:        corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "disk.csi.azure.com", VolumeHandle: strings.ToLower(disk)}},
+	}})).To(Succeed())
+	return workload, disk
+}
+
+// expose makes a Service, and what the cloud provider makes for it: a frontend on a public and on an internal load balancer.
+func (c *cluster) expose(workload client.Client) {
+	c.t.Helper()
+	service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: c.namespace}, Spec: corev1.ServiceSpec{
+		Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 80}},
+	}}
+	c.Expect(workload.Create(c.ctx, service)).To(Succeed())
+	// Other tests' clusters share this API server.
+	c.t.Cleanup(func() { c.Expect(workload.Delete(c.ctx, service)).To(Succeed()) })
+	name := ("a" + strings.ReplaceAll(string(service.UID), "-", ""))[:32]
+	ip, standard := c.networkID("publicIPAddresses/"+c.name+"-"+name), azuresim.Document{"name": "Standard"}
+	c.Expect(c.Cloud.Put(ip, azuresim.Document{
+		"location": "eastus", "sku": standard, "tags": azuresim.Document{"k8s-azure-service": "default/web"},
+		"properties": azuresim.Document{"publicIPAllocationMethod": "Static"},
+	})).To(Succeed())
+	for lb, address := range map[string]azuresim.Document{
+		c.name:               {"publicIPAddress": azuresim.Document{"id": ip}},
+		c.name + "-internal": {"subnet": azuresim.Document{"id": c.networkID("virtualNetworks/" + c.name + "-vnet/subnets/" + c.name + "-node-subnet")}},
+	} {
+		id, frontend := c.networkID("loadBalancers/"+lb), azuresim.Document{"name": name, "properties": address}
+		if c.inAzure(id) == nil {
+			c.Expect(c.Cloud.Put(id, azuresim.Document{"location": "eastus", "sku": standard})).To(Succeed())
+		}
+		c.Expect(c.Cloud.Update(id, func(body azuresim.Document) { body.Append("properties.frontendIPConfigurations", frontend) })).To(Succeed())
+	}
+}
+
+func TestARetainedVolumeKeepsItsGroupAndNothingElse(t *testing.T) {
+	t.Parallel()
+	for name, outbound := range map[string]*infrav1.LoadBalancerSpec{"the cloud provider's load balancer": nil, "one that it shares with us": {}} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, calm)
+			c := f.newCluster("retain", func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.NodeOutboundLB = outbound })
+			workload, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
+			c.expose(workload)
+			c.down()
+			f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), disk))
+			f.Expect(f.asoObjects()).To(BeEmpty())
+		})
+	}
+}
+
+func TestAVolumeThatIsNotRetainedGoesWithTheGroup(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("scratch")
+	c.withVolume(corev1.PersistentVolumeReclaimDelete)
+	since := time.Now()
+	c.down()
+	f.expectNothingLeft()
+	f.Expect(f.writesSince(since, f.account)).To(ConsistOf("DELETE resourceGroups/scratch"))
+}
+
+func TestAVolumeStaysIfItsPolicyCannotBeRead(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("unread")
+	_, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
+	kubeconfig := f.secret("unread-kubeconfig")
+	f.edit(kubeconfig, func() { kubeconfig.Data["value"] = []byte("{}") })
+	c.down()
+	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), disk))
+	f.Expect(f.warnings(c.azure)).To(ContainElement(HavePrefix("WorkloadClusterNotRead")))
+}
+
+func TestAskingLateToKeepTheGroupLeaksNothing(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("late", inRegion("westus")).withNodes()
+	controlPlane, worker := c.withMachines()
+	c.withPools()
+	mend := f.Cloud.Inject(azuresim.Fault{Prefix: f.account, Type: azuresim.TypeResourceGroup, Method: "DELETE", Status: 409, Code: "ScopeLocked"})
+	defer mend()
+	f.remove(c.capi)
+	f.awaitGone(controlPlane.azure, worker.azure)
+	f.awaitNotReady(c.azure, "ScopeLocked")
+	f.Expect(f.Cloud.Instances()).To(ContainElement(HaveField("ID", worker.vmID())), "it was left to the group's deletion")
+
+	f.edit(c.azure, func() { annotate(c.azure, infrav1.KeepResourceGroupAnnotation, "true") })
+	f.awaitGone(c.capi)
+	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID()))
+	f.Expect(f.asoObjects()).To(BeEmpty())
+}
