@@ -51,8 +51,8 @@ type Client struct {
 	fieldOwner client.FieldOwner
 	follower   controller.TypedController[objectKey]
 	// kinds holds an empty object of each watched kind, by Azure's name for the type in lower case.
-	kinds  map[string]Object
-	claims *utilcache.Expiring
+	kinds              map[string]Object
+	claims, discovered *utilcache.Expiring
 
 	mutex  sync.Mutex
 	writes map[types.UID]map[writeKey]write
@@ -73,6 +73,7 @@ func NewClient(mgr manager.Manager, fieldOwner string) *Client {
 		fieldOwner: client.FieldOwner(fieldOwner),
 		kinds:      map[string]Object{},
 		claims:     utilcache.NewExpiring(),
+		discovered: utilcache.NewExpiring(),
 		writes:     map[types.UID]map[writeKey]write{},
 		operators:  map[string]operator{},
 		lagReads:   flowcontrol.NewTokenBucketPassiveRateLimiter(0.5, 20),

@@ -217,6 +217,7 @@ func (p *pass) handOver(ctx context.Context, it *item, heir client.Object, servi
 		return err
 	}
 	p.client.Wrote(heir.GetUID(), it.typed)
+	delete(p.client.discoveriesOf(p.owner.GetUID()), it.UID)
 	it.dropped = true
 	return nil
 }

@@ -45,10 +45,7 @@ func (it *item) replace(typed Object) {
 	it.deletion = deletion
 }
 
-// holds reports whether the resource is the owner's, and will be for as long as the object lasts.
-func (it *item) holds() bool {
-	return it.record.Ownership.Ours() && !it.dropped && (!it.Terminating() || (it.Deleting() && !it.Deleted()))
-}
+func (it *item) holds() bool { return !it.dropped && state.Holds(it.Object, it.record) }
 
 func (it *item) inFlight() bool { return !it.dropped && state.InFlight(it.Object, it.record) }
 

@@ -69,11 +69,15 @@ func (p *Plan[S]) Reconcile(ctx context.Context, c *Client, scope S) Report {
 }
 
 // Discover gives an object to every wanted resource that lacks one, and is done when it knows whose each is.
-// It writes nothing to Azure. Delete works from objects alone, so run Discover to its end first, once.
+// It writes nothing to Azure. Delete works from objects alone, so run Discover to its end first,
+// and again if Delete says so.
 func (p *Plan[S]) Discover(ctx context.Context, c *Client, scope S) Report {
 	return p.run(ctx, c, state.Discover, scope, func(steps []*step, report Report) {
 		for i, r := range steps {
 			report[i].Result = traced(ctx, r, "discover", r.apply)
+		}
+		if report.Result().Done() {
+			steps[0].noteDiscovered()
 		}
 	})
 }
@@ -81,6 +85,11 @@ func (p *Plan[S]) Discover(ctx context.Context, c *Client, scope S) Report {
 // Delete deletes backwards, and is done when no object is left. It never calls Specs.
 func (p *Plan[S]) Delete(ctx context.Context, c *Client, scope S) Report {
 	return p.run(ctx, c, state.Delete, scope, func(steps []*step, report Report) {
+		if steps[0].lostSinceDiscovery() {
+			c.discovered.Delete(scope.Owner().GetUID())
+			report[0].Result = Waiting("someone has deleted an ASO object").And(Result{Undiscovered: true}).After(time.Second)
+			return
+		}
 		needed := make([]bool, len(steps))
 		for i, r := range slices.Backward(steps) {
 			report[i].Result = traced(ctx, r, "delete", func(ctx context.Context) Result { return r.delete(ctx, !needed[i]) })
@@ -116,7 +125,7 @@ func (p *Plan[S]) run(ctx context.Context, c *Client, intent state.Intent, scope
 			unusable.Err = bound.load(ctx)
 		}
 	}
-	if unusable.Done() {
+	if unusable.Done() && len(p.steps) > 0 {
 		visit(current.steps, report)
 		return report
 	}

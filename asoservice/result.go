@@ -56,6 +56,8 @@ type Result struct {
 	Unread []Problem
 	// Err holds our own failed calls, to be retried with backoff.
 	Err error
+	// Undiscovered is set by Delete if Discover has to run again.
+	Undiscovered bool
 	// RetryAfter, if not zero, is when to run again though no object changes. It can be set on a done Result.
 	RetryAfter time.Duration
 }
@@ -79,6 +81,7 @@ func (r Result) And(other Result) Result {
 	r.WaitReason = cmp.Or(r.WaitReason, other.WaitReason)
 	r.Stalled = slices.Concat(r.Stalled, other.Stalled)
 	r.Unread = slices.Concat(r.Unread, other.Unread)
+	r.Undiscovered = r.Undiscovered || other.Undiscovered
 	r.Err = errors.Join(r.Err, other.Err)
 	return r.After(other.RetryAfter)
 }

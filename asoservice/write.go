@@ -72,6 +72,7 @@ func (c *Client) deleteObject(ctx context.Context, owner metav1.Object, it *item
 	if err := c.cached.Delete(ctx, it.typed, preconditions); client.IgnoreNotFound(err) != nil {
 		return c.writeError(owner, it.typed, err)
 	}
+	delete(c.discoveriesOf(owner.GetUID()), it.UID)
 	// What ASO has said is about the object before its deletion.
 	it.DeletionTimestamp, it.Generation, it.dropped = new(metav1.Now()), it.Generation+1, atOnce
 	c.note(owner.GetUID(), it.typed, write{resourceVersion: it.ResourceVersion, deletion: true})

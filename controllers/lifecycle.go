@@ -117,6 +117,10 @@ func (s *session) runDelete(ctx context.Context, finalizer string, steps lifecyc
 		}
 	}
 	result := steps.delete(ctx)
+	if result.Undiscovered {
+		s.reportDeleting(reasonPreparing, result)
+		return result
+	}
 	s.reportDeleting(clusterv1.DeletingReason, result)
 	if result.Done() {
 		controllerutil.RemoveFinalizer(s.object, finalizer)

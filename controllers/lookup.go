@@ -120,6 +120,8 @@ func (e *env) azureClusterOf(ctx context.Context, cluster *clusterv1.Cluster) (*
 	azureCluster, err := get[infrav1.AzureCluster](ctx, e, cluster.Namespace, cluster.Spec.InfrastructureRef.Name)
 	if azureCluster != nil {
 		recall(azureCluster)
+		// kubectl replace drops this too, until Cluster API puts it back.
+		metav1.SetMetaDataLabel(&azureCluster.ObjectMeta, clusterv1.ClusterNameLabel, cluster.Name)
 	}
 	return azureCluster, err
 }

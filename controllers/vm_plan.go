@@ -33,10 +33,13 @@ var vmPlan = func() *asoservice.Plan[*vmScope] {
 		return asoservice.Result{}
 	}
 	rules := once(child(ofVM("nat-rules", "InboundNATRulesReady", (*machine).NATRules), "frontendPort"))
-	// On a load balancer that is someone else's, the rule is ours if the machine's NIC is what it leads to.
+	// On a load balancer that is someone else's, or has been handed to them, the rule is ours if it leads to our NIC.
 	rules.Owns = func(s *vmScope, rule *network.LoadBalancersInboundNatRule) bool {
 		target := rule.Status.BackendIPConfiguration
-		return s.existed && s.specs != nil && target != nil && within(ptr.Deref(target.Id, ""), idsOf(s.specs.NetworkInterfaces())...)
+		if target == nil || s.specs == nil {
+			return ours(rule) && ptr.Equal(rule.Status.FrontendPort, rule.Spec.FrontendPort)
+		}
+		return s.existed && within(ptr.Deref(target.Id, ""), idsOf(s.specs.NetworkInterfaces())...)
 	}
 	nics := once(ofVM("nics", "NetworkInterfacesReady", (*machine).NetworkInterfaces))
 	nics.Deleted = asoservice.WithOwner

@@ -12,10 +12,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
 const (
@@ -27,8 +30,6 @@ const (
 type tour struct {
 	*observer
 	cluster *clusterv1.Cluster
-	// beforePause holds each ASO object's reconcile policy.
-	beforePause map[string]string
 }
 
 func demo(ctx context.Context, s *stack.Stack, out *console) error {
@@ -44,9 +45,9 @@ func demo(ctx context.Context, s *stack.Stack, out *console) error {
 		run   func(context.Context) error
 	}{
 		{"Create a cluster from templates/cluster-template.yaml: one control plane machine, two workers", t.create},
-		{"Pause it with the annotation " + clusterv1.PausedAnnotation, t.pause},
+		{"Restart ASO", t.restartASO},
+		{"Pause the cluster with the annotation " + clusterv1.PausedAnnotation + ", and ask for a third worker", t.pauseAndScale},
 		{"Unpause it", t.unpause},
-		{"Scale to three workers", t.scale},
 		{"Add the pool of templates/cluster-template-machinepool.yaml: two more workers, on a Flexible scale set", t.addPool},
 		{"Delete the cluster", t.delete},
 		{"Check what is left", t.audit},
@@ -113,86 +114,99 @@ func (t *tour) awaitMachines(ctx context.Context, want int) error {
 	return nil
 }
 
-// policies returns the reconcile policy of each of the cluster's ASO objects.
-func policies(now snapshot) map[string]string {
-	found := map[string]string{}
-	for key, o := range now {
-		if o.isASO() && o.GetLabels()[clusterv1.ClusterNameLabel] == clusterName {
-			found[key] = o.policy()
+func (t *tour) writes() (count int) {
+	for _, request := range t.stack.Cloud.Requests("") {
+		if request.IsWrite() {
+			count++
 		}
 	}
-	return found
+	return count
 }
 
-// awaitPolicies waits until accept takes the policy of every ASO object, and returns the policies.
-func (t *tour) awaitPolicies(ctx context.Context, accept func(key, policy string) bool) (map[string]string, error) {
+// restartASO stands for its hourly sync too. Left alone, ASO would send every resource again.
+func (t *tour) restartASO(ctx context.Context) error {
 	now, err := t.until(ctx, func(now snapshot) error {
-		for key, policy := range policies(now) {
-			if !accept(key, policy) {
-				return fmt.Errorf("%s has the reconcile policy %q", key, policy)
-			}
+		if now.count(func(o object) bool { return o.isASO() && o.policy() != skip }) > 0 {
+			return errors.New("ASO may still write an object")
 		}
 		return nil
 	})
-	return policies(now), err
-}
+	if err != nil {
+		return err
+	}
+	objects := now.count(object.isASO)
+	t.out.say("All %d ASO objects rest on the reconcile policy skip", objects)
 
-func maintained(policies map[string]string) (n int) {
-	for _, policy := range policies {
-		if policy != skip {
-			n++
+	writes, since := t.writes(), time.Now()
+	if err := t.stack.ASO.Restart(ctx); err != nil {
+		return err
+	}
+	if err := wait.PollUntilContextTimeout(ctx, time.Second, 2*time.Minute, true, func(context.Context) (bool, error) {
+		read := sets.New[string]()
+		for _, request := range t.stack.Cloud.Requests("") {
+			if request.Time.After(since) {
+				read.Insert(strings.ToLower(request.ID))
+			}
 		}
+		return read.Len() >= objects, nil
+	}); err != nil {
+		return fmt.Errorf("waiting for ASO to visit every resource: %w", err)
 	}
-	return n
+	if extra := t.writes() - writes; extra > 0 {
+		return fmt.Errorf("the restart sent Azure %d writes", extra)
+	}
+	t.out.say("ASO has read all %d resources again, and written none", objects)
+	return nil
 }
 
-func (t *tour) pause(ctx context.Context) (err error) {
-	atRest := func(_, policy string) bool { return policy == skip || policy == "detach-on-delete" }
-	if t.beforePause, err = t.awaitPolicies(ctx, atRest); err != nil {
-		return err
-	}
-	n := maintained(t.beforePause)
-	if n == 0 {
-		return errors.New("ASO maintains none of the cluster's objects, so there is nothing to pause")
-	}
-	t.out.say("ASO maintains %d objects. %d more, such as the VMs, are sealed: ASO only reads them", n, len(t.beforePause)-n)
-
-	if err := t.annotatePaused(ctx, `"true"`); err != nil {
-		return err
-	}
-	paused, err := t.awaitPolicies(ctx, func(_, policy string) bool { return policy == skip })
-	if err == nil {
-		t.out.say("All %d have the reconcile policy skip, so ASO writes nothing to Azure", len(paused))
-	}
+func (t *tour) awaitPaused(ctx context.Context) error {
+	_, err := t.until(ctx, func(now snapshot) error {
+		if now.count(func(o object) bool {
+			_, blocked := o.GetAnnotations()[kinds.BlockMoveAnnotation]
+			return (o.GetKind() == "AzureCluster" || o.GetKind() == "AzureMachine") && blocked
+		}) > 0 {
+			return errors.New("the provider has not heeded the annotation")
+		}
+		return nil
+	})
 	return err
+}
+
+func (t *tour) pauseAndScale(ctx context.Context) error {
+	if err := errors.Join(t.annotatePaused(ctx, `"true"`), t.awaitPaused(ctx)); err != nil {
+		return err
+	}
+	writes := t.writes()
+	workers := &clusterv1.MachineDeployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: clusterName + "-md-0"}}
+	if err := t.stack.Client.Patch(ctx, workers, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"replicas": 3}}`))); err != nil {
+		return err
+	}
+	if _, err := t.until(ctx, func(now snapshot) error {
+		if now.count(func(o object) bool { return o.GetKind() == "AzureMachine" }) < 4 {
+			return errors.New("there is no new AzureMachine")
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	time.Sleep(3 * time.Second)
+	if extra := t.writes() - writes; extra > 0 {
+		return fmt.Errorf("the paused cluster sent Azure %d writes", extra)
+	}
+	t.out.say("Cluster API has made a Machine, and nothing has reached Azure")
+	return nil
 }
 
 func (t *tour) unpause(ctx context.Context) error {
 	if err := t.annotatePaused(ctx, "null"); err != nil {
 		return err
 	}
-	after, err := t.awaitPolicies(ctx, func(key, policy string) bool { return policy == t.beforePause[key] })
-	if err != nil {
-		return err
-	}
-	if len(after) != len(t.beforePause) {
-		return fmt.Errorf("there were %d ASO objects before the pause, and now there are %d", len(t.beforePause), len(after))
-	}
-	t.out.say("Every object has its earlier policy: %d are maintained again, %d stay sealed", maintained(after), len(after)-maintained(after))
-	return nil
+	return t.awaitMachines(ctx, 4)
 }
 
 func (t *tour) annotatePaused(ctx context.Context, jsonValue string) error {
 	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %s}}}`, clusterv1.PausedAnnotation, jsonValue)
 	return t.stack.Client.Patch(ctx, t.cluster, client.RawPatch(types.MergePatchType, patch))
-}
-
-func (t *tour) scale(ctx context.Context) error {
-	workers := &clusterv1.MachineDeployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: clusterName + "-md-0"}}
-	if err := t.stack.Client.Patch(ctx, workers, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"replicas": 3}}`))); err != nil {
-		return err
-	}
-	return t.awaitMachines(ctx, 4)
 }
 
 func (t *tour) addPool(ctx context.Context) error {

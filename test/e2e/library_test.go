@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
 // build compiles a command of this module, with further arguments for go build.
@@ -34,9 +33,7 @@ func TestAnotherOperatorCanUseTheEngine(t *testing.T) {
 
 	config := &corev1.ConfigMap{ObjectMeta: f.meta("example"), Data: map[string]string{"subscription": f.subscription, "credential": "aso"}}
 	config.Labels = map[string]string{"example.com/network": ""}
-	f.create(config, &corev1.Secret{ObjectMeta: f.meta("aso"), StringData: map[string]string{
-		"AZURE_SUBSCRIPTION_ID": f.subscription, "AZURE_TENANT_ID": stack.TenantID, "AZURE_CLIENT_ID": f.clientID(), "AZURE_CLIENT_SECRET": clientSecret,
-	}})
+	f.create(config, f.asoCredential("aso"))
 	status := func() (string, error) { err := f.read(config); return config.Annotations["example.com/status"], err }
 	vnet := func(name string) string {
 		return f.account + "/resourceGroups/example/providers/Microsoft.Network/virtualNetworks/" + name

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -45,6 +46,9 @@ func TestParity(t *testing.T) {
 			for _, difference := range differences(recorded, f.lastPuts(), manifest) {
 				t.Error(strings.ReplaceAll(difference, f.account, ""))
 			}
+
+			writes := slices.Sorted(slices.Values(f.writesSince(time.Time{}, f.account)))
+			f.Expect(slices.Compact(slices.Clone(writes))).To(Equal(writes), "each resource is written once")
 
 			f.remove(clusters...)
 			f.awaitGone(clusters...)

@@ -28,6 +28,8 @@ type kind struct {
 	maxTags  int
 	// derived fields of a status are Azure's to set, or ASO fills them in from a read of its own.
 	derived []string
+	// unseen fields are missing from a status, so they are taken to be as wanted.
+	unseen []string
 	// alternatives are fields of which Azure takes only one.
 	alternatives [][]string
 	// tidy puts a spec in the one form in which it is compared.
@@ -65,7 +67,7 @@ var kinds = map[string]kind{
 	"NetworkInterface":            {blockField: "privateLinkService", blockValue: blockResource},
 	"PrivateEndpoint":             {blockField: "applicationSecurityGroups", blockValue: []any{blockResource}},
 	"BastionHost": {
-		blockField: "virtualNetwork", blockValue: blockResource,
+		blockField: "virtualNetwork", blockValue: blockResource, unseen: []string{"ipConfigurations"},
 		// Azure answers with a name of its own.
 		tidy: func(spec document.Document) document.Document { return document.Without(spec, "dnsName") },
 	},
@@ -138,6 +140,9 @@ func (o *Object) InAzure(wanted document.Document) document.Document {
 	kind, spec := kinds[o.Kind], o.Tidy(o.Status.AsSpec())
 	for _, field := range kind.derived {
 		spec = document.Without(spec, field)
+	}
+	for _, field := range kind.unseen {
+		spec = document.With(spec, field, wanted[field])
 	}
 	for _, fields := range kind.alternatives {
 		for _, field := range fields {

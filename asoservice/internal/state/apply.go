@@ -46,6 +46,7 @@ func (c *cycle) gone() Action { return c.refreshAfter(c.wanted.MaxAge).with(Gone
 
 // held reports on a resource that another owner is creating, or has lost.
 func (c *cycle) held() Action {
+	c.Record.Phase = Resting // The last read will say nothing once the other owner has gone.
 	if c.policy.Borrow {
 		return c.waiting(Rest, "waiting for "+c.Evidence.HeldBy+" to create it").after(RetryInterval)
 	}
@@ -158,7 +159,7 @@ func (c *cycle) tagged(spec document.Document) document.Document {
 		}
 	}
 	// A DNS record has only metadata, and needs the tag only where its zone does not prove it.
-	takesTags = takesTags || (field != "tags" && c.guest())
+	takesTags = takesTags || (field != "tags" && c.Record.Guest)
 	if !takesTags || c.Evidence.ClusterID == "" || count >= c.Object.MaxTags() {
 		return spec
 	}
@@ -214,11 +215,12 @@ func (c *cycle) write(proof Proof, differences []document.Difference) Action {
 	for _, difference := range differences {
 		rec.Mending = append(rec.Mending, difference.Digest)
 	}
+	rec.Guest = c.guest()
 	rec.Earlier, rec.Wrote = rec.Written(), c.retractable(c.tagged(c.Object.Tidy(c.wanted.Object.Spec)))
 	if !rec.Ownership.Ours() {
 		rec.Ownership = Created
 	}
-	rec.Hash, rec.Phase, rec.Rereads, rec.Guest = c.wanted.Hash, Writing, 0, c.guest()
+	rec.Hash, rec.Phase, rec.Rereads = c.wanted.Hash, Writing, 0
 	rec.Outcome, rec.SentAt, rec.AskedAt, rec.Tries = Sent, c.now, c.now, rec.Tries+1
 	rec.RetryAt = c.now.Add(backoff(rec.Tries))
 

@@ -130,7 +130,7 @@ func (c *cycle) learnFound() bool {
 	case !decided:
 		return false
 	case proof == "":
-		rec.Lost = c.policy.ProvedBy != Nothing && (rec.Lost || rec.Made)
+		rec.Lost = c.policy.ProvedBy != Nothing && (rec.Lost || rec.hasExisted() || (rec.Outcome == Sent && rec.Once))
 		rec.Ownership, rec.Made, rec.Missing, rec.Guest = Foreign, false, false, false
 		rec.Outcome, rec.Failure, rec.Wrote, rec.Earlier = Confirmed, nil, nil, nil
 		return true
@@ -151,14 +151,14 @@ func (c *cycle) learnNotFound() bool {
 	if rec.Outcome == Accepted && !rec.Made && c.now.Sub(rec.SentAt) < showsWithin {
 		return false
 	}
-	existed := rec.Made || rec.Outcome == Accepted || rec.Outcome == Failed
+	existed := rec.hasExisted() || (rec.Outcome == Sent && c.Object.Status.ID != "")
 	if !rec.Missing && (existed || rec.Ownership == Foreign) {
 		rec.Missing, rec.GoneAt = true, c.now
 	}
 	rec.Outcome = Confirmed
 	switch {
-	case existed && rec.Once && c.policy.Irreplaceable:
-		rec.Made = true
+	case (existed || rec.Lost) && rec.Once && c.policy.Irreplaceable:
+		rec.Made = existed
 	case rec.Ownership == Foreign && c.borrowed():
 	default:
 		rec.Ownership, rec.Made, rec.Lost, rec.Guest = Probing, false, false, false
@@ -258,6 +258,11 @@ func (a Action) after(delay time.Duration) Action {
 func (a Action) with(trouble Trouble) Action {
 	a.Trouble = trouble
 	return a
+}
+
+// Holds reports whether the resource is the owner's, and will be for as long as the object lasts.
+func Holds(obj *aso.Object, rec Record) bool {
+	return rec.Ownership.Ours() && (!obj.Terminating() || (obj.Deleting() && !obj.Deleted()))
 }
 
 // InFlight reports whether Azure is, or may be about to be, working on a request of ours.

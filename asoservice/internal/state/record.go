@@ -165,3 +165,5 @@ func (r *Record) confirm() {
 	r.Outcome, r.Earlier, r.Mending = Confirmed, nil, nil
 	r.Failure, r.Tries, r.RetryAt = nil, 0, time.Time{}
 }
+
+func (r Record) hasExisted() bool { return r.Made || r.Outcome == Accepted || r.Outcome == Failed }

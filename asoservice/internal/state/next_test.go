@@ -1,0 +1,270 @@
+package state
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
+	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/test/asomodel"
+)
+
+var now = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+// situation is the input of [Next]. It starts as a resource of ours that is as wanted, and was read an hour ago.
+type situation struct {
+	Observed
+	wanted *Wanted
+	policy Policy
+	intent Intent
+	azure  document.Document
+}
+
+type change = func(*situation)
+
+func given(changes ...change) *situation {
+	spec := document.Document{"size": int64(1), "tags": document.Document{ownerTag: "owned"}}
+	s := &situation{wanted: &Wanted{Object: &aso.Object{Kind: "NatGateway", Spec: spec}, Hash: "1"}}
+	s.azure = document.With(spec, "tags", document.Document{ownerTag: "owned", ClusterTag: "us"})
+	s.Observed = Observed{
+		Object: &aso.Object{Kind: "NatGateway", Spec: spec, ObjectMeta: metav1.ObjectMeta{
+			Generation: 1, CreationTimestamp: metav1.NewTime(now.Add(-time.Minute)), Finalizers: []string{asomodel.Finalizer},
+			Annotations: map[string]string{asomodel.Policy: "skip"},
+		}},
+		Record:   Record{Format: Format, Ownership: Created, Made: true, Hash: "1", Wrote: s.azure, AskedAt: now.Add(-time.Hour)},
+		Evidence: Evidence{OwnerTag: ownerTag, ClusterID: "us"},
+		Turn:     func() string { return "" },
+	}
+	s.Object.Status = aso.Status{ID: "id", ProvisioningState: "Succeeded", AsSpec: func() document.Document { return s.azure }}
+	for _, change := range append([]change{answer("Succeeded"), tagged(ownerTag, "owned", ClusterTag, "us")}, changes...) {
+		change(s)
+	}
+	return s
+}
+
+func (s *situation) next() Action { return Next(s.Observed, s.wanted, s.policy, s.intent, now) }
+
+func answer(reason string) change {
+	return func(s *situation) {
+		ready := conditions.Condition{Type: "Ready", Status: "False", Reason: reason, Severity: "Warning", ObservedGeneration: 1, LastTransitionTime: metav1.NewTime(now.Add(-time.Hour))}
+		if reason == "Succeeded" {
+			ready.Status, ready.Severity = "True", ""
+		} else if reason == "Reconciling" {
+			ready.Severity = "Info"
+		}
+		s.Object.Ready = ready
+	}
+}
+
+func tagged(pairs ...string) change {
+	return func(s *situation) {
+		tags := document.Document{}
+		s.Object.Status.Tags = map[string]string{}
+		for i := 0; i < len(pairs); i += 2 {
+			tags[pairs[i]], s.Object.Status.Tags[pairs[i]] = pairs[i+1], pairs[i+1]
+		}
+		s.azure = document.With(s.azure, "tags", tags)
+	}
+}
+
+func inState(state string) change {
+	return func(s *situation) { s.Object.Status.ProvisioningState = state }
+}
+func parent(is Parentage) change {
+	return func(s *situation) {
+		s.policy.ProvedBy, s.policy.Identifying, s.Evidence.Parent = Parent, []string{"size"}, is
+	}
+}
+func intent(intent Intent) change {
+	return func(s *situation) {
+		if s.intent = intent; intent != Discover {
+			s.wanted = nil
+		}
+	}
+}
+
+var (
+	absent, deleted, orphan, paused, followed = answer("AzureResourceNotFound"), intent(Delete), intent(Apply), intent(Pause), intent(Follow)
+	untagged, twins, legacy                   = tagged(), tagged(ownerTag, "owned", ClusterTag, "them"), tagged(ownerTag, "owned")
+)
+
+func justRead(s *situation)  { s.Record.Phase, s.Record.AskedAt = Reading, now.Add(-time.Second) }
+func longAgo(s *situation)   { s.Record.AskedAt = now.Add(-time.Minute) }
+func noObject(s *situation)  { s.Object, s.Record = nil, Record{} }
+func direct(s *situation)    { s.wanted.Creation = Direct }
+func drifted(s *situation)   { s.azure = document.With(s.azure, "size", int64(9)) }
+func held(s *situation)      { s.Evidence.HeldBy = "another" }
+func granted(s *situation)   { s.Evidence.Granted = true }
+func borrowing(s *situation) { s.policy.Borrow = true }
+func waits(s *situation)     { s.Turn = func() string { return "waiting" } }
+func vm(s *situation)        { s.policy, s.Record.Once = Policy{Writes: Once, Irreplaceable: true}, true }
+func unknown(s *situation) {
+	s.Record = Record{Format: Format, Ownership: Probing, Phase: Reading, AskedAt: now.Add(-time.Second)}
+}
+func edited(s *situation) {
+	s.wanted.Object.Spec, s.wanted.Hash = document.With(s.wanted.Object.Spec, "size", int64(2)), "2"
+}
+func sent(s *situation) {
+	s.Object.Annotations[asomodel.Policy] = "detach-on-delete"
+	s.Record.Phase, s.Record.Outcome, s.Record.SentAt, s.Record.Tries = Writing, Sent, now.Add(-time.Second), 1
+}
+func polling(s *situation) {
+	answer("Reconciling")(s)
+	s.Object.Annotations[asomodel.PollerID], s.Object.Annotations[asomodel.PollerToken] = "id", "token"
+}
+func terminating(s *situation) {
+	s.Object.Annotations[asomodel.Policy], s.Object.DeletionTimestamp = "manage", new(metav1.NewTime(now))
+	s.Record.Phase, s.Record.SentAt = Leaving, now.Add(-time.Second)
+}
+
+func TestNext(t *testing.T) {
+	const ready, waiting, failed, gone, notOwned = "ready", "waiting", "failed", "gone", "not owned"
+	for name, test := range map[string]struct {
+		given  *situation
+		verb   Verb
+		proof  Proof
+		report string
+	}{
+		"a name is read before it is written":            {given(noObject), Rest, "", waiting},
+		"unless it cannot be in use":                     {given(noObject, direct), Write, ProofNewName, waiting},
+		"which it is if another owner holds it":          {given(noObject, direct, held), Rest, "", waiting},
+		"not-found allows a creation":                    {given(unknown, absent), Write, ProofNotFound, waiting},
+		"but not an old one":                             {given(unknown, absent, longAgo), Read, "", waiting},
+		"nor before its turn":                            {given(unknown, absent, waits), Rest, "", waiting},
+		"nor of what another owner holds":                {given(unknown, absent, held), Rest, "", notOwned},
+		"a failed read is not a not-found":               {given(unknown, answer("AuthorizationFailed")), Rest, "", failed},
+		"at rest nothing happens":                        {given(), Rest, "", ready},
+		"an edit starts with a read":                     {given(edited), Read, "", waiting},
+		"and so does drift":                              {given(drifted), Read, "", waiting},
+		"the cluster's tag allows the write":             {given(edited, justRead), Write, ProofClusterTag, waiting},
+		"so does the owner tag alone":                    {given(edited, justRead, legacy), Write, ProofOwnerTag, waiting},
+		"but the new tag is no reason to write":          {given(unknown, legacy), Rest, "", ready},
+		"another cluster's tag outweighs the owner tag":  {given(edited, justRead, twins), Rest, "", notOwned},
+		"and a holder outweighs every tag":               {given(unknown, held), Rest, "", notOwned},
+		"and a person's word":                            {given(unknown, held, granted), Rest, "", notOwned},
+		"a person's word hands over what has no tag":     {given(unknown, untagged, granted), Write, ProofWord, waiting},
+		"someone else's can be borrowed":                 {given(unknown, untagged, borrowing), Rest, "", ready},
+		"but not a twin's":                               {given(unknown, twins, borrowing), Rest, "", notOwned},
+		"nor what was ours":                              {given(justRead, untagged, borrowing), Rest, "", notOwned},
+		"a parent proves its child":                      {given(edited, justRead, untagged, parent(ParentOurs)), Write, ProofParent, waiting},
+		"once it has been read":                          {given(edited, justRead, untagged, parent(ParentOursOnce)), ReadParent, "", waiting},
+		"a lost parent takes its children":               {given(justRead, untagged, parent(ParentLost)), Rest, "", notOwned},
+		"equal values alone prove nothing":               {given(unknown, untagged, parent(ParentForeign)), Rest, "", notOwned},
+		"with our memory they do":                        {given(deleted, justRead, untagged, parent(ParentForeign), func(s *situation) { s.Record.Guest = true }), Destroy, ProofValue, waiting},
+		"and our memory alone does not":                  {given(deleted, justRead, untagged, drifted, parent(ParentForeign), func(s *situation) { s.Record.Guest = true }), Release, "", ready},
+		"a write waits for someone else's operation":     {given(edited, justRead, inState("Updating")), Rest, "", waiting},
+		"which does not make it less ready":              {given(inState("Updating")), Rest, "", ready},
+		"a resource left Failed is written again":        {given(justRead, inState("Failed")), Write, ProofClusterTag, waiting},
+		"an outage leaves it ready":                      {given(answer("ServiceUnavailable")), Rest, "", ready},
+		"but not what was gone before":                   {given(vm, answer("ServiceUnavailable"), func(s *situation) { s.Record.Missing = true }), Rest, "", gone},
+		"what lay in something that has gone is read":    {given(func(s *situation) { s.ContainerGoneAt = now }), Read, "", waiting},
+		"a resource that has gone is made again":         {given(absent, justRead), Write, ProofNotFound, waiting},
+		"a VM is not":                                    {given(vm, absent, justRead), Rest, "", gone},
+		"nor is it written for an edit":                  {given(vm, edited, justRead), Rest, "", ready},
+		"a write that ASO has not taken up is untouched": {given(followed, sent, answer("Reconciling")), Leave, "", waiting},
+		"one that it follows is blocked":                 {given(followed, sent, polling), Block, "", waiting},
+		"by skip, if the kind has no block":              {given(followed, sent, polling, func(s *situation) { s.Object.Kind = "RouteTable" }), Read, "", waiting},
+		"one that succeeded comes to rest":               {given(followed, sent), Rest, "", waiting},
+		"and is ready before that":                       {given(sent), Leave, "", ready},
+		"one that was refused is read":                   {given(followed, sent, answer("SkuNotAvailable")), Read, "", failed},
+		"one that is throttled is left to ASO":           {given(followed, sent, answer("TooManyRequests")), Leave, "", waiting},
+		"a policy changed by hand is put back":           {given(followed, func(s *situation) { s.Object.Annotations[asomodel.Policy] = "manage" }), Read, "", waiting},
+		"a retry waits for its backoff":                  {given(drifted, justRead, func(s *situation) { s.Record.RetryAt = now.Add(time.Second) }), Rest, "", waiting},
+		"and then reads again":                           {given(drifted, justRead, func(s *situation) { s.Record.RetryAt = now }), Read, "", waiting},
+		"an edit ends the backoff":                       {given(edited, justRead, func(s *situation) { s.Record.RetryAt = now.Add(time.Hour) }), Write, ProofClusterTag, waiting},
+		"a pause at rest needs nothing":                  {given(paused), Rest, "", ready},
+		"a pause stops a write":                          {given(paused, sent, polling), Read, "", waiting},
+		"and not a deletion":                             {given(paused, terminating), Leave, "", waiting},
+		"discovery creates nothing":                      {given(intent(Discover), unknown, absent), Rest, "", ready},
+		"a deletion starts with a read":                  {given(deleted), Read, "", waiting},
+		"and needs a proof":                              {given(deleted, justRead), Destroy, ProofClusterTag, waiting},
+		"what someone made again under the name stays":   {given(deleted, justRead, untagged), Release, "", ready},
+		"an orphan goes the same way":                    {given(orphan, justRead), Destroy, ProofClusterTag, waiting},
+		"unless it goes only with its owner":             {given(orphan, justRead, func(s *situation) { s.policy.Deleted = WithOwner }), Leave, "", ready},
+		"an object outlasts its group's deletion":        {given(deleted, func(s *situation) { s.policy.Deleted = WithParent }), Leave, "", waiting},
+		"and then goes without a request":                {given(deleted, func(s *situation) { s.policy.Deleted, s.ContainerDeleted = WithParent, true }), Release, "", ready},
+		"a refused deletion is paced by our own clock":   {given(deleted, terminating, answer("ScopeLocked")), Leave, "", failed},
+		"and called off if it is wanted again":           {given(terminating, answer("ScopeLocked")), CallOff, "", waiting},
+	} {
+		t.Run(name, func(t *testing.T) {
+			action := test.given.next()
+			report := map[Trouble]string{Gone: gone, NotOwned: notOwned, NoTrouble: waiting}[action.Trouble]
+			if action.Ready() {
+				report = ready
+			} else if action.Failure != nil {
+				report = failed
+			}
+			if action.Verb != test.verb || action.Proof != test.proof || report != test.report {
+				t.Errorf("got verb %d, proof %q and %s; want %d, %q and %s", action.Verb, action.Proof, report, test.verb, test.proof, test.report)
+			}
+		})
+	}
+}
+
+func TestAValueThatAzureKeepsItsOwnWayIsWrittenForOnlyOnce(t *testing.T) {
+	s := given(drifted, justRead)
+	write := s.next()
+	if write.Verb != Write || len(write.Drift) != 1 || write.Drift[0].Path != "size" {
+		t.Fatalf("got %+v", write)
+	}
+	s = given(drifted, sent, followed, func(s *situation) { s.Record = write.Record })
+	rested := s.next().Record
+	if action := given(drifted, func(s *situation) { s.Record = rested }).next(); !action.Ready() {
+		t.Errorf("got %+v", action)
+	}
+	if action := given(func(s *situation) { s.Record, s.azure = rested, document.With(s.azure, "size", int64(7)) }).next(); action.Verb != Read {
+		t.Errorf("another value is drift, yet got %+v", action)
+	}
+}
+
+func TestTheClustersTagNeverTakesTheLastFreePlace(t *testing.T) {
+	for others, want := range map[int]bool{48: true, 49: false} {
+		pairs := []string{ownerTag, "owned"}
+		for i := range others {
+			pairs = append(pairs, fmt.Sprint("theirs", i), "x")
+		}
+		s := given(edited, justRead, tagged(pairs...))
+		tags := tagsOf(Edit(s.Observed, s.wanted, s.next()).Spec)
+		if (tags[ClusterTag] != nil) != want || len(tags) != 50 {
+			t.Errorf("beside %d other tags, the %d are %v", others, len(tags), tags)
+		}
+	}
+}
+
+func TestFormat1(t *testing.T) {
+	const written = `"hash":"h","fields":["osProfile","size","tags"],"tags":["ours"]`
+	ourTags := document.Document{"tags": document.Document{"ours": "1"}}
+	for name, test := range map[string]struct {
+		kind, record string
+		changes      []change
+		want         Record
+	}{
+		"an open object": {"NatGateway", `"state":"created",` + written, []change{sent},
+			Record{Ownership: Created, Made: true, Guest: true, Hash: "h", Wrote: document.Document{"size": int64(1), "osProfile": document.Document{"customData": bootstrapData}, "tags": ourTags["tags"]}}},
+		"a sealed one": {"VirtualMachine", `"state":"sealed",` + written, nil,
+			Record{Ownership: Created, Once: true, Made: true, Guest: true, Hash: "h", Wrote: ourTags}},
+		"a VM in flight, whose bootstrap data stays out": {"VirtualMachine", `"state":"created",` + written, []change{sent, polling, func(s *situation) { s.Object.Status.ID = "" }},
+			Record{Ownership: Created, Guest: true, Outcome: Sent, Hash: "h", Wrote: ourTags}},
+		"a refused write":  {"VirtualMachineScaleSet", `"state":"adopted","keep":true,"problem":{"code":"x"}`, nil, Record{Ownership: Adopted, Made: true, Guest: true, Keep: true, Outcome: Refused, Wrote: document.Document{"tags": document.Document{}}}},
+		"someone else's":   {"NatGateway", `"state":"foreign",` + written, nil, Record{Ownership: Foreign, Hash: "h"}},
+		"about to be gone": {"NatGateway", `"state":"probing","leaving":true`, nil, Record{Ownership: Probing, Phase: Leaving}},
+	} {
+		obj := given(test.changes...).Object
+		obj.Kind, obj.Annotations[RecordAnnotation], test.want.Format = test.kind, `{"format":1,`+test.record+`}`, 1
+		obj.Spec = document.Document{"size": int64(1), "osProfile": document.Document{"customData": bootstrapData}, "tags": document.Document{"ours": "1", "theirs": "2"}}
+		got := RecordOf(obj)
+		if diff := cmp.Diff(test.want, got); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+		obj.Annotations[RecordAnnotation], test.want.Format = got.String(), Format
+		if diff := cmp.Diff(test.want, RecordOf(obj)); diff != "" || !strings.Contains(got.String(), `"format":2`) {
+			t.Errorf("%s, stored again: %s", name, diff)
+		}
+	}
+}
