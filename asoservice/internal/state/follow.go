@@ -89,7 +89,8 @@ func (c *cycle) confirm() {
 // reportWrite tells the owner of a write that is being followed. The return to rest does not delay readiness.
 func (c *cycle) reportWrite() Action {
 	obj := c.Object
-	if succeeded(obj) && c.Record.Hash == c.wanted.Hash && !obj.Status.Failed() && !obj.AwaitsApproval() {
+	current := c.Record.Hash == c.wanted.Hash || (c.Record.Once && !c.reopens())
+	if succeeded(obj) && current && !obj.Status.Failed() && !obj.AwaitsApproval() {
 		return c.act(Leave)
 	}
 	action := c.waiting(Leave, c.activity())

@@ -172,6 +172,7 @@ func TestNext(t *testing.T) {
 		"by skip, if the kind has no block":              {given(followed, sent, polling, func(s *situation) { s.Object.Kind = "RouteTable" }), Read, "", waiting},
 		"one that succeeded comes to rest":               {given(followed, sent), Rest, "", waiting},
 		"and is ready before that":                       {given(sent), Leave, "", ready},
+		"a VM even if its spec has moved on":             {given(vm, sent, edited), Leave, "", ready},
 		"one that was refused is read":                   {given(followed, sent, answer("SkuNotAvailable")), Read, "", failed},
 		"one that is throttled is left to ASO":           {given(followed, sent, answer("TooManyRequests")), Leave, "", waiting},
 		"a policy changed by hand is put back":           {given(followed, func(s *situation) { s.Object.Annotations[asomodel.Policy] = "manage" }), Read, "", waiting},
