@@ -66,6 +66,9 @@ func (p *pass) evidence(ctx context.Context, kind Object, id azureID, own *item)
 		OwnerTag: p.marks.OwnerTag, ClusterID: p.marks.ClusterID,
 		Granted: listed(p.marks.Granted), Remembered: listed(p.marks.Guests),
 	}
+	if since := p.owner.GetDeletionTimestamp(); since != nil {
+		evidence.LeavingSince = since.Time
+	}
 	objects, err := list(ctx, p.client, kind, client.MatchingFields{idIndex: string(id)})
 	for _, obj := range objects {
 		if own != nil && obj.GetUID() == own.UID {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
@@ -83,7 +84,7 @@ func (c *cluster) expose(workload client.Client) {
 	}}
 	c.Expect(workload.Create(c.ctx, service)).To(Succeed())
 	// Other tests' clusters share this API server.
-	c.t.Cleanup(func() { c.Expect(workload.Delete(c.ctx, service)).To(Succeed()) })
+	c.t.Cleanup(func() { c.Expect(workload.Delete(context.WithoutCancel(c.ctx), service)).To(Succeed()) })
 	name := ("a" + strings.ReplaceAll(string(service.UID), "-", ""))[:32]
 	ip, standard := c.networkID("publicIPAddresses/"+c.name+"-"+name), azuresim.Document{"name": "Standard"}
 	c.Expect(c.Cloud.Put(ip, azuresim.Document{

@@ -54,6 +54,8 @@ type Evidence struct {
 	Remembered bool
 	// Value is the owner's own finding that no one else would have written the resource.
 	Value bool
+	// LeavingSince is when the owner's deletion began. No read of a parent from before it counts as recent.
+	LeavingSince time.Time
 }
 
 // OtherCluster returns the ID of the other cluster whose tag the resource has, or "".
@@ -124,7 +126,7 @@ func ParentageOf(parent *aso.Object, rec Record, e Evidence, now time.Time) Pare
 			return ParentLost
 		}
 		return ParentForeign
-	case parent.Found() && readWithin(parent, rec, parentReadAge, now):
+	case parent.Found() && readWithin(parent, rec, parentReadAge, now) && !rec.AskedAt.Before(e.LeavingSince):
 		return ParentOurs
 	}
 	return ParentOursOnce
