@@ -34,6 +34,7 @@ var (
 		{regexp.MustCompile(`(?m)^ *\t`), "indent with spaces, not tabs"},
 		{regexp.MustCompile(`\x{A0}`), "replace the no-break space with a space"},
 		{regexp.MustCompile(`(?m)^\s*//`), "JSON has no comments"},
+		{regexp.MustCompile(`[}\]]\s*[{\[]`), "put several JSON values in one array, as jq --slurp does"},
 	}
 
 	// oldBooleans are those of YAML 1.1, which is what kubectl reads.
@@ -43,7 +44,7 @@ var (
 	}
 )
 
-// Parse returns the objects in UTF-8 text: YAML documents or JSON values, each an object or a list of them.
+// Parse returns the objects in UTF-8 text: YAML documents or a JSON value, each an object or a list of them.
 // What has neither apiVersion nor kind is passed over.
 func Parse(file string, text []byte) ([]*Document, error) {
 	p := &parser{file: file}
@@ -51,7 +52,10 @@ func Parse(file string, text []byte) ([]*Document, error) {
 	if max(bytes.Count(text, []byte(",")), bytes.Count(text, []byte("\n"))) > maxValues {
 		return nil, p.errorf(1, "over the limit of %d values; split the file", maxValues)
 	}
-	text = jsonAsYAML(text)
+	// The YAML library reads all of JSON but for outer tabs and two escapes.
+	if json.Valid(text) {
+		text = jsonEscape.ReplaceAllFunc(bytes.ReplaceAll(text, []byte("\t"), []byte(" ")), unescape)
+	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var root yaml.Node
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
@@ -71,33 +75,13 @@ func Parse(file string, text []byte) ([]*Document, error) {
 	}
 }
 
-// jsonAsYAML turns a stream of JSON values into documents, and rewrites the escapes that YAML lacks.
-// Values keep their lines, unless two share one.
-func jsonAsYAML(text []byte) []byte {
-	var out []byte
-	rest := text
-	for len(bytes.TrimSpace(rest)) > 0 {
-		var raw json.RawMessage
-		decoder := json.NewDecoder(bytes.NewReader(rest))
-		if decoder.Decode(&raw) != nil || (raw[0] != '{' && raw[0] != '[') {
-			return text
-		}
-		end := int(decoder.InputOffset())
-		lines := bytes.Count(rest[:end-len(raw)], []byte("\n"))
-		if out != nil {
-			lines = max(lines, 1)
-		}
-		out = append(out, strings.Repeat("\n", lines)+"--- "...)
-		out = append(out, jsonEscape.ReplaceAllFunc(raw, func(escape []byte) []byte {
-			var s string
-			if (len(escape) > 2 || escape[1] == '/') && json.Unmarshal([]byte(`"`+string(escape)+`"`), &s) == nil {
-				return []byte(s)
-			}
-			return escape
-		})...)
-		rest = rest[end:]
+// unescape spells out an escaped slash or a surrogate pair.
+func unescape(escape []byte) []byte {
+	var s string
+	if (len(escape) > 2 || escape[1] == '/') && json.Unmarshal([]byte(`"`+string(escape)+`"`), &s) == nil {
+		return []byte(s)
 	}
-	return out
+	return escape
 }
 
 type parser struct {
@@ -126,7 +110,7 @@ func (p *parser) explain(err error, text []byte) error {
 			return p.errorf(i+1, "%s", unfilled(string(match[1])))
 		}
 	}
-	nearby := bytes.Join(lines[min(max(line-2, 0), len(lines)):min(line+1, len(lines))], []byte("\n"))
+	nearby := bytes.Join(lines[min(max(line-3, 0), len(lines)):min(line+1, len(lines))], []byte("\n"))
 	for _, slip := range slips {
 		if slip.pattern.Match(nearby) {
 			return p.errorf(line, "not valid YAML or JSON: %s; %s", cause, slip.fix)

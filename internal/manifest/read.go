@@ -87,29 +87,25 @@ func ReadText(path string, stdin io.Reader, limit int64) ([]byte, error) {
 	if int64(len(data)) > limit {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB; split it", DisplayName(path), limit>>20)
 	}
-	return toUTF8(DisplayName(path), data)
-}
-
-// toUTF8 goes by the byte order mark, or else by the zero byte that UTF-16 gives a first character in ASCII.
-func toUTF8(name string, data []byte) ([]byte, error) {
-	var unmarked transform.Transformer = transform.Nop
-	switch bytes.IndexByte(data[:min(2, len(data))], 0) {
-	case 0:
-		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case 1:
-		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
+	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked(data)), data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", DisplayName(path), err)
 	}
-	// Files that were joined keep their marks.
-	text = bytes.ReplaceAll(text, []byte("\n\uFEFF"), []byte("\n"))
 	number := 0
 	for line := range bytes.Lines(text) {
 		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, fmt.Errorf("%s:%d: not UTF-8 or UTF-16 text; save the file as UTF-8", name, number)
+			return nil, fmt.Errorf("%s:%d: not UTF-8 or UTF-16 text; save the file as UTF-8", DisplayName(path), number)
+		} else if bytes.HasPrefix(line, []byte("\uFEFF")) {
+			return nil, fmt.Errorf("%s:%d: a byte order mark inside the file; remove it, or save the parts without one before joining them", DisplayName(path), number)
 		}
 	}
 	return text, nil
+}
+
+// unmarked decodes text that has no byte order mark. UTF-16 gives a first character in ASCII a zero byte.
+func unmarked(data []byte) transform.Transformer {
+	if zero := bytes.IndexByte(data[:min(2, len(data))], 0); zero >= 0 {
+		return unicode.UTF16(unicode.Endianness(zero == 1), unicode.IgnoreBOM).NewDecoder()
+	}
+	return transform.Nop
 }
