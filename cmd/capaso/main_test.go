@@ -60,6 +60,7 @@ func TestRenderSaysWhereAndWhy(t *testing.T) {
 		"AzureMachineTemplate default/shop-small is also at <stdin>:":     {"name: shop-large", "name: shop-small"},
 		"AzureMachineTemplate default/shop-small: spec.template.spec.":    {"      networkInterfaces: [{subnetName: nodes}]\n", ""},
 		`:3: kind: there is no kind "cluster."; write Cluster`:            {"kind: Cluster\n", "kind: cluster.\n"},
+		"<stdin>:32: spec.networkSpec.subnets[2].securityGroup.securityRules[1]: Duplicate": {`"25"}`, `"25"}` + "\n        - {name: mail, description: again, protocol: Tcp}"},
 		`refers to the kind "azurecluster"`:                               {"kind: AzureCluster, name", "kind: azurecluster, name"},
 	} {
 		if stdout, stderr, code := capaso(t, edited(t, shop, edit...), "render", "-f", "-"); code != 1 || stdout != "" || !strings.Contains(stderr, want) {
@@ -88,6 +89,14 @@ spec:
 `
 	got, stderr, _ = capaso(t, old, "render", "-f", "-")
 	g.Expect(got).To(MatchRegexp(`VirtualMachine +plane-\(known later\) +3`), stderr)
+}
+
+func TestPlanHeedsAStrategyInV1beta1(t *testing.T) {
+	old := edited(t, shop, "apiVersion: cluster.x-k8s.io/v1beta2", "apiVersion: cluster.x-k8s.io/v1beta1",
+		"apiGroup: infrastructure.cluster.x-k8s.io", "apiVersion: infrastructure.cluster.x-k8s.io/v1beta1",
+		"  replicas: 1\n", "  replicas: 1\n  strategy: {type: OnDelete}\n", "shop-small # in use", "shop-large")
+	stdout, stderr, _ := capaso(t, old, "plan", "--from", shop, "-f", "-")
+	NewWithT(t).Expect(stdout).To(MatchRegexp(`skip +MachineDeployment shop-md`), stderr)
 }
 
 func TestRenderNamesWhatCAPZMade(t *testing.T) {

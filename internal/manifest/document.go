@@ -54,34 +54,28 @@ func (d *Document) Errorf(path, format string, args ...any) error {
 
 // Decode fills a typed object. The error names every field that the type lacks, or else a value of the wrong type.
 func (d *Document) Decode(into any) error {
-	unknown, err := d.decode(into)
+	text, err := json.Marshal(d.Fields)
+	if err != nil {
+		return d.Errorf("", "%v", err)
+	}
+	unknown, err := strictjson.UnmarshalStrict(text, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		found, _, _ := strings.Cut(mismatch.Value, " ")
 		return d.Errorf(mismatch.Field, "must be of type %s, not %s", mismatch.Type, found)
 	} else if err != nil {
 		return d.Errorf("", "%v", err)
 	}
-	return errors.Join(unknown...)
-}
-
-// UnknownFields is [Document.Decode] for a caller that reports other faults itself.
-func (d *Document) UnknownFields(into any) error {
-	unknown, _ := d.decode(into)
-	return errors.Join(unknown...)
-}
-
-func (d *Document) decode(into any) (unknown []error, err error) {
-	text, err := json.Marshal(d.Fields)
-	if err != nil {
-		return nil, err
-	}
-	unknown, err = strictjson.UnmarshalStrict(text, into)
 	for i, fault := range unknown {
 		if field, ok := errors.AsType[strictjson.FieldError](fault); ok {
-			unknown[i] = d.Errorf(field.FieldPath(), "unknown field; check its spelling, letter case and indentation")
+			unknown[i] = d.Unknown(field.FieldPath())
 		}
 	}
-	return unknown, err
+	return errors.Join(unknown...)
+}
+
+// Unknown returns the error for a field that the object's kind lacks.
+func (d *Document) Unknown(path string) error {
+	return d.Errorf(path, "unknown field; check its spelling, letter case and indentation")
 }
 
 // CheckSize refuses an object from a file that is too large to be validated quickly.

@@ -1,13 +1,16 @@
 package render
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
+	"slices"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -17,51 +20,41 @@ import (
 
 var allCRDs = sync.OnceValues(crd.All)
 
-// applySchema does to an object of the provider what the API server does before any webhook: it defaults and checks it.
+// applySchema does to an object of the provider what the API server does before any webhook: it prunes, defaults and checks it.
 func applySchema(document *manifest.Document, kind string) error {
 	crds, err := allCRDs()
 	if err != nil {
 		return err
 	}
-	for _, definition := range crds {
-		if definition.Spec.Names.Kind != kind {
-			continue
-		}
-		given, schema := definition.Spec.Versions[0].Schema.OpenAPIV3Schema, &apiextensions.JSONSchemaProps{}
-		if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(given, schema, nil); err != nil {
-			return err
-		}
-		validator, _, err := validation.NewSchemaValidator(schema)
-		if err = errors.Join(err, setDefaults(document.Fields, given)); err != nil {
-			return err
-		}
-		var faults []error
-		for _, fault := range validation.ValidateCustomResource(nil, document.Fields, validator) {
-			if fault.Type == field.ErrorTypeTypeInvalid {
-				fault.Detail += "; quote what is text, and only that"
-			}
-			faults = append(faults, document.Errorf(fault.Field, "%s", fault.ErrorBody()))
-		}
-		return errors.Join(faults...)
+	i := slices.IndexFunc(crds, func(d apiextensionsv1.CustomResourceDefinition) bool { return d.Spec.Names.Kind == kind })
+	if i < 0 {
+		return document.Errorf("kind", "no CRD has the kind %s", kind)
 	}
-	return fmt.Errorf("no CRD has the kind %s", kind)
-}
+	props := &apiextensions.JSONSchemaProps{}
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crds[i].Spec.Versions[0].Schema.OpenAPIV3Schema, props, nil); err != nil {
+		return err
+	}
+	validator, _, err := validation.NewSchemaValidator(props)
+	if err != nil {
+		return err
+	}
+	structural, err := schema.NewStructural(props)
+	if err != nil {
+		return err
+	}
 
-func setDefaults(value any, schema *apiextensionsv1.JSONSchemaProps) (err error) {
-	switch value := value.(type) {
-	case []any:
-		for i := 0; i < len(value) && schema.Items != nil; i++ {
-			err = errors.Join(err, setDefaults(value[i], schema.Items.Schema))
-		}
-	case map[string]any:
-		for name, property := range schema.Properties {
-			if value[name] == nil && property.Default != nil {
-				var fallback any
-				err = errors.Join(err, json.Unmarshal(property.Default.Raw, &fallback))
-				value[name] = fallback
-			}
-			err = errors.Join(err, setDefaults(value[name], &property))
-		}
+	// A misspelt field is often a missing one too, and its error is the one that helps, so it comes first.
+	var faults []error
+	for _, path := range pruning.PruneWithOptions(document.Fields, structural, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
+		faults = append(faults, document.Unknown(path))
 	}
-	return err
+	defaulting.Default(document.Fields, structural)
+	invalid := validation.ValidateCustomResource(nil, document.Fields, validator)
+	for _, fault := range append(invalid, listtype.ValidateListSetsAndMaps(nil, structural, document.Fields)...) {
+		if fault.Type == field.ErrorTypeTypeInvalid {
+			fault.Detail += "; quote what is text, and only that"
+		}
+		faults = append(faults, document.Errorf(fault.Field, "%s", fault.ErrorBody()))
+	}
+	return errors.Join(faults...)
 }

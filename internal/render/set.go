@@ -3,6 +3,7 @@ package render
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,6 +21,8 @@ import (
 	kubeadm "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
 	oldclusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta1" //nolint:staticcheck // Manifests written for CAPZ still use it.
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	kubeadmconversion "sigs.k8s.io/cluster-api/controlplane/kubeadm/webhooks/conversion"
+	coreconversion "sigs.k8s.io/cluster-api/core/webhooks/conversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -33,6 +36,15 @@ const CatalogName = "capaso-catalog"
 var (
 	// memberKinds are Cluster API's kinds that lead to Azure resources.
 	memberKinds = []string{"Cluster", "KubeadmControlPlane", "MachineDeployment", "MachinePool", "Machine"}
+
+	// upgrades are Cluster API's conversions of memberKinds from v1beta1.
+	upgrades = map[string]func(runtime.Object) (runtime.Object, error){
+		"Cluster":             upgrade(coreconversion.ConvertClusterV1Beta1ToHub),
+		"KubeadmControlPlane": upgrade(kubeadmconversion.ConvertKubeadmControlPlaneV1Beta1ToHub),
+		"MachineDeployment":   upgrade(coreconversion.ConvertMachineDeploymentV1Beta1ToHub),
+		"MachinePool":         upgrade(coreconversion.ConvertMachinePoolV1Beta1ToHub),
+		"Machine":             upgrade(coreconversion.ConvertMachineV1Beta1ToHub),
+	}
 
 	inputScheme = func() *runtime.Scheme {
 		scheme := runtime.NewScheme()
@@ -50,7 +62,7 @@ func (k Key) String() string { return k.Kind + " " + k.Namespace + "/" + k.Name 
 // Object is a manifest that bears on Azure.
 type Object struct {
 	Key
-	// Typed is the provider's own type, or Cluster API's in version v1beta2 with the fields that both versions share.
+	// Typed is the provider's own type, or Cluster API's in version v1beta2.
 	Typed    client.Object
 	Document *manifest.Document
 }
@@ -102,9 +114,8 @@ func (s *Set) add(document *manifest.Document, namespace string) error {
 		return err
 	}
 	if ours {
-		// A misspelt field is often a missing one too, and its error is the one that helps.
 		if err := applySchema(document, gvk.Kind); err != nil {
-			return errors.Join(document.UnknownFields(typed), err)
+			return err
 		}
 	}
 	if err := document.Decode(typed); err != nil {
@@ -114,7 +125,7 @@ func (s *Set) add(document *manifest.Document, namespace string) error {
 		return document.Errorf("metadata.name", "%q is not a name: %s", key.Name, problems[0])
 	}
 	if !ours && gvk.Version != clusterv1.GroupVersion.Version {
-		if typed, err = upgrade(generic.DeepCopy()); err != nil {
+		if typed, err = upgrades[gvk.Kind](typed); err != nil {
 			return document.Errorf("", "%v", err)
 		}
 	}
@@ -137,22 +148,11 @@ func checkSpelling(document *manifest.Document, kind string) error {
 	return nil
 }
 
-// upgrade reads a Cluster API object of version v1beta1 as v1beta2, as far as Azure depends on it.
-func upgrade(old *unstructured.Unstructured) (runtime.Object, error) {
-	gvk := old.GroupVersionKind()
-	gvk.Version = clusterv1.GroupVersion.Version
-	typed, err := inputScheme.New(gvk)
-	if err != nil {
-		return nil, err
+func upgrade[Old runtime.Object, New any](convert func(context.Context, Old, *New) error) func(runtime.Object) (runtime.Object, error) {
+	return func(old runtime.Object) (runtime.Object, error) {
+		next := new(New)
+		return any(next).(runtime.Object), convert(context.Background(), old.(Old), next)
 	}
-	if spec, ok := old.Object["spec"].(map[string]any); ok && gvk.Kind == "KubeadmControlPlane" {
-		delete(spec, "kubeadmConfigSpec")
-		spec["machineTemplate"] = map[string]any{"spec": spec["machineTemplate"]}
-	}
-	if class, found, _ := unstructured.NestedString(old.Object, "spec", "topology", "class"); found {
-		err = unstructured.SetNestedField(old.Object, class, "spec", "topology", "classRef", "name")
-	}
-	return typed, errors.Join(err, runtime.DefaultUnstructuredConverter.FromUnstructured(old.Object, typed))
 }
 
 func (s *Set) addCatalog(document *manifest.Document) error {
