@@ -46,13 +46,47 @@ func TestSizeRules(t *testing.T) {
 	}
 }
 
+// sampleSizes has a size or two of each family, in the columns of the reference list. A model wrote it from memory.
+const sampleSizes = `size,vcpus,memory_mib,gpus,architecture,accelerated_networking
+Standard_A2_v2,2,4096,,amd64,
+Standard_A4m_v2,4,32768,,amd64,
+Standard_B2ms,2,8192,,amd64,
+Standard_B4als_v2,4,8192,,amd64,
+Standard_B2ps_v2,2,8192,,arm64,
+Standard_D3_v2,4,14336,,amd64,
+Standard_DS12_v2,4,28672,,amd64,
+Standard_D16s_v3,16,65536,,amd64,
+Standard_D8ds_v4,8,32768,,amd64,
+Standard_D4as_v5,4,16384,,amd64,
+Standard_D8ls_v5,8,16384,,amd64,
+Standard_D4ps_v5,4,16384,,arm64,
+Standard_D32s_v6,32,131072,,amd64,
+Standard_DC4as_v5,4,16384,,amd64,
+Standard_E4s_v3,4,32768,,amd64,
+Standard_E64s_v3,64,442368,,amd64,
+Standard_E20ds_v5,20,163840,,amd64,
+Standard_E96as_v5,96,688128,,amd64,
+Standard_E8ps_v5,8,65536,,arm64,
+Standard_F8s_v2,8,16384,,amd64,
+Standard_F72s_v2,72,147456,,amd64,
+Standard_L8s_v3,8,65536,,amd64,
+Standard_NC6s_v3,6,114688,,amd64,
+`
+
 func TestSizeRulesAgainstReference(t *testing.T) {
-	text, err := os.ReadFile(spectest.ReferenceFiles(t, "vm-sizes.tsv")[0])
-	if err != nil {
-		t.Fatal(err)
+	checkSizes(t, sampleSizes, ',')
+	for _, file := range spectest.ReferenceFiles(t, "vm-sizes.tsv") {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkSizes(t, string(text), '\t')
 	}
-	reader := csv.NewReader(strings.NewReader(string(text)))
-	reader.Comma = '\t'
+}
+
+func checkSizes(t *testing.T, table string, separator rune) {
+	reader := csv.NewReader(strings.NewReader(table))
+	reader.Comma = separator
 	rows, err := reader.ReadAll()
 	if err != nil {
 		t.Fatal(err)

@@ -138,31 +138,47 @@ func TestNewClusterListsEveryFault(t *testing.T) {
 	}
 }
 
-func TestClusterAsCAPZStoredItEqualsItsManifest(t *testing.T) {
+// checkStoredEqualsManifest returns the cluster that the bare manifest makes.
+func checkStoredEqualsManifest(t *testing.T, stored, bare *infrav1.AzureCluster) *specs.Cluster {
+	t.Helper()
 	opts := specs.Options{MachinePool: true}
+	if faults, warnings := specs.ValidateAzureCluster(stored, nil, opts), specs.AzureClusterWarnings(stored, nil, opts); len(faults)+len(warnings) > 0 {
+		t.Errorf("got faults %v and warnings %v", faults, warnings)
+	}
+	fresh := reconcileCluster(t, bare, opts, ownedVnet)
+	for _, when := range []string{"before pins", "after pins"} {
+		stripped := stored.DeepCopy()
+		stripped.Spec = bare.Spec
+		if faults := specs.ValidateAzureCluster(stripped, stored, opts); len(faults) > 0 {
+			t.Errorf("%s, a re-apply is refused: %v", when, faults)
+		}
+		for _, obj := range []*infrav1.AzureCluster{stripped, stored} {
+			c := reconcileCluster(t, obj, opts, ownedVnet)
+			if diff := cmp.Diff(clusterResources(t, fresh), clusterResources(t, c)); diff != "" || c.Endpoint() != fresh.Endpoint() {
+				t.Errorf("%s: got endpoint %s and %s", when, c.Endpoint(), diff)
+			}
+		}
+	}
+	return fresh
+}
+
+func TestClusterAsCAPZStoredItEqualsItsManifest(t *testing.T) {
+	t.Run("own", func(t *testing.T) {
+		stored := spectest.OfKind[infrav1.AzureCluster](t, spectest.Read(t, spectest.OwnFiles(t, "test/e2e/testdata/capz/objects.yaml")[0]))[0]
+		// The manifest gave only the names that are not defaults.
+		bare := demoAzureCluster(t, `location: eastus, subscriptionID: 00000000-0000-0000-0000-000000000001, resourceGroup: old, networkSpec: {
+			apiServerLB: {frontendIPs: [{name: old-public-lb-frontEnd, publicIP: {name: pip-old-apiserver, dnsName: old-1234abcd.eastus.cloudapp.azure.com}}]},
+			subnets: [{name: old-subnet, role: cluster, natGateway: {name: old-natgw}, routeTable: {name: old-routetable}, securityGroup: {name: old-nsg}}]}`)
+		bare.Name, bare.Namespace = stored.Name, stored.Namespace
+		checkStoredEqualsManifest(t, stored, bare)
+	})
 	for _, file := range spectest.ReferenceFiles(t, "takeover/*/objects.yaml") {
 		name := filepath.Base(filepath.Dir(file))
 		t.Run(name, func(t *testing.T) {
 			objects := spectest.Read(t, file)
 			stored := spectest.OfKind[infrav1.AzureCluster](t, objects)[0]
 			bare := spectest.OfKind[infrav1.AzureCluster](t, spectest.Read(t, spectest.ReferenceFiles(t, "parity/"+name+"/manifest.yaml")[0]))[0]
-			if faults, warnings := specs.ValidateAzureCluster(stored, nil, opts), specs.AzureClusterWarnings(stored, nil, opts); len(faults)+len(warnings) > 0 {
-				t.Errorf("got faults %v and warnings %v", faults, warnings)
-			}
-			fresh := reconcileCluster(t, bare, opts, ownedVnet)
-			for _, when := range []string{"before pins", "after pins"} {
-				stripped := stored.DeepCopy()
-				stripped.Spec = bare.Spec
-				if faults := specs.ValidateAzureCluster(stripped, stored, opts); len(faults) > 0 {
-					t.Errorf("%s, a re-apply is refused: %v", when, faults)
-				}
-				for _, obj := range []*infrav1.AzureCluster{stripped, stored} {
-					c := reconcileCluster(t, obj, opts, ownedVnet)
-					if diff := cmp.Diff(clusterResources(t, fresh), clusterResources(t, c)); diff != "" || c.Endpoint() != fresh.Endpoint() {
-						t.Errorf("%s: got endpoint %s and %s", when, c.Endpoint(), diff)
-					}
-				}
-			}
+			fresh := checkStoredEqualsManifest(t, stored, bare)
 
 			cred := servicePrincipal()
 			cred.Identity = spectest.OfKind[infrav1.AzureClusterIdentity](t, objects)[0]

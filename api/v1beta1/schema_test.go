@@ -2,6 +2,7 @@ package v1beta1_test
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,8 +66,15 @@ func plain(value *apiextensionsv1.JSON) string {
 // These parts of CAPZ's status have another shape, or no place, under Cluster API's v1beta2 contract.
 var reshapedStatus = regexp.MustCompile(`^status\.(conditions\[\]|addresses\[\]\.type|failureDomains|failureReason|failureMessage|longRunningOperationStates|instances|lastReconciledReplicas)`)
 
-func TestSchemasHaveCAPZsFields(t *testing.T) {
-	table, err := os.ReadFile(spectest.ReferenceFiles(t, "capz-fields.tsv")[0])
+// Stored objects and users' manifests rely on testdata/fields.tsv, so add rows to it and change none.
+func TestSchemasKeepTheirFieldsAndCAPZs(t *testing.T) {
+	for _, file := range append([]string{"testdata/fields.tsv"}, spectest.ReferenceFiles(t, "capz-fields.tsv")...) {
+		t.Run(filepath.Base(file), func(t *testing.T) { checkFields(t, file) })
+	}
+}
+
+func checkFields(t *testing.T, file string) {
+	table, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +96,7 @@ func TestSchemasHaveCAPZsFields(t *testing.T) {
 			t.Errorf("%s %s is %s %v, want %s %v", kind, path, got, enum, row[2], wantEnum)
 		}
 		if ours.required && row[3] != "yes" {
-			t.Errorf("%s %s is required here, and optional in CAPZ", kind, path)
+			t.Errorf("%s %s is required here, and optional in the table", kind, path)
 		}
 		// Status as a whole has a default of our own, which marks an object as not yet reconciled.
 		if got := plain(ours.Default); path != "status" && got != strings.ReplaceAll(row[4], " ", "") {

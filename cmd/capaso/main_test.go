@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
@@ -50,18 +51,18 @@ func TestRenderMarksWhatIsKnownLaterAndShowsNoSecret(t *testing.T) {
 
 func TestRenderSaysWhereAndWhy(t *testing.T) {
 	for want, edit := range map[string][]string{
-		"<stdin>:50: spec.vmSzie: unknown field":                          {"vmSize: Standard_D2s_v3", "vmSzie: Standard_D2s_v3"},
-		"<stdin>:9: the object is over the limit of 20000 values":         {"team: web", "team: [" + strings.Repeat("1,", 20_000) + "]"},
-		"<stdin>:65: spec.replica: unknown field":                         {"replicas: 1", "replica: 1"},
-		"<stdin>:15: spec.location: ${AZURE_LOCATION} is not filled in":   {"location: westus", "location: ${AZURE_LOCATION}"},
-		`<stdin>:24: spec.networkSpec.subnets[0].role: Unsupported value`: {"role: control-plane", "role: master"},
-		"<stdin>:19: spec.additionalTags.team: Invalid value":             {"team: web", "team: no"},
-		`AzureMachineTemplate "gone", which is not in the input`:          {"shop-small # in use", "gone"},
-		"AzureMachineTemplate default/shop-small is also at <stdin>:":     {"name: shop-large", "name: shop-small"},
-		"AzureMachineTemplate default/shop-small: spec.template.spec.":    {"      networkInterfaces: [{subnetName: nodes}]\n", ""},
-		`:3: kind: there is no kind "cluster."; write Cluster`:            {"kind: Cluster\n", "kind: cluster.\n"},
+		"<stdin>:50: spec.vmSzie: unknown field":                                            {"vmSize: Standard_D2s_v3", "vmSzie: Standard_D2s_v3"},
+		"<stdin>:9: the object is over the limit of 20000 values":                           {"team: web", "team: [" + strings.Repeat("1,", 20_000) + "]"},
+		"<stdin>:65: spec.replica: unknown field":                                           {"replicas: 1", "replica: 1"},
+		"<stdin>:15: spec.location: ${AZURE_LOCATION} is not filled in":                     {"location: westus", "location: ${AZURE_LOCATION}"},
+		`<stdin>:24: spec.networkSpec.subnets[0].role: Unsupported value`:                   {"role: control-plane", "role: master"},
+		"<stdin>:19: spec.additionalTags.team: Invalid value":                               {"team: web", "team: no"},
+		`AzureMachineTemplate "gone", which is not in the input`:                            {"shop-small # in use", "gone"},
+		"AzureMachineTemplate default/shop-small is also at <stdin>:":                       {"name: shop-large", "name: shop-small"},
+		"AzureMachineTemplate default/shop-small: spec.template.spec.":                      {"      networkInterfaces: [{subnetName: nodes}]\n", ""},
+		`:3: kind: there is no kind "cluster."; write Cluster`:                              {"kind: Cluster\n", "kind: cluster.\n"},
 		"<stdin>:32: spec.networkSpec.subnets[2].securityGroup.securityRules[1]: Duplicate": {`"25"}`, `"25"}` + "\n        - {name: mail, description: again, protocol: Tcp}"},
-		`refers to the kind "azurecluster"`:                               {"kind: AzureCluster, name", "kind: azurecluster, name"},
+		`refers to the kind "azurecluster"`:                                                 {"kind: AzureCluster, name", "kind: azurecluster, name"},
 	} {
 		if stdout, stderr, code := capaso(t, edited(t, shop, edit...), "render", "-f", "-"); code != 1 || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("got exit code %d and %q, want %q", code, stderr, want)
@@ -100,14 +101,8 @@ func TestPlanHeedsAStrategyInV1beta1(t *testing.T) {
 }
 
 func TestRenderNamesWhatCAPZMade(t *testing.T) {
-	reference := os.Getenv("CAPASO_REFERENCE_DIR")
-	if reference == "" {
-		t.Skip("CAPASO_REFERENCE_DIR is not set")
-	}
 	g := NewWithT(t)
-	cases, err := filepath.Glob(filepath.Join(reference, "parity", "*"))
-	g.Expect(cases, err).NotTo(BeEmpty())
-	for _, dir := range cases {
+	for _, dir := range append(spectest.OwnFiles(t, "test/e2e/testdata/parity/*"), spectest.ReferenceFiles(t, "parity/*")...) {
 		stdout, stderr, code := capaso(t, "", "render", "-f", filepath.Join(dir, "manifest.yaml"), "-o", "json")
 		g.Expect(code).To(BeZero(), stderr)
 		list := &unstructured.UnstructuredList{}

@@ -75,13 +75,18 @@ func TestBodiesSuitASO(t *testing.T) {
 	c.checkBodies()
 }
 
-// TestReferenceCases loads what CAPZ sent to Azure, and what it left there.
+// TestReferenceCases loads what was sent to Azure and what was left there: the project's cases, and any of CAPZ's.
 func TestReferenceCases(t *testing.T) {
-	dir := os.Getenv("CAPASO_REFERENCE_DIR")
-	if dir == "" {
-		t.Skip("CAPASO_REFERENCE_DIR is not set")
+	const own = "../../test/e2e/testdata"
+	loadCases(t, own, "*")
+	loadCases(t, own, "parity/*")
+	if dir := os.Getenv("CAPASO_REFERENCE_DIR"); dir != "" {
+		loadCases(t, dir, "*/*")
 	}
-	files, err := filepath.Glob(filepath.Join(dir, "*", "*", "azure.json"))
+}
+
+func loadCases(t *testing.T, dir, pattern string) {
+	files, err := filepath.Glob(filepath.Join(dir, pattern, "azure.json"))
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no cases in %s: %v", dir, err)
 	}

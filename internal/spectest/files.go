@@ -13,13 +13,29 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
-// ReferenceFiles returns the reference data's files that match a pattern. It skips the test if there is no such data.
+// OwnFiles returns the repository's files that match a pattern, which starts at its root.
+func OwnFiles(t testing.TB, pattern string) []string {
+	t.Helper()
+	root, err := stack.RepoRoot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return glob(t, root, pattern)
+}
+
+// ReferenceFiles returns the outside data's files that match a pattern, to check on top of [OwnFiles].
+// A fresh clone has none.
 func ReferenceFiles(t testing.TB, pattern string) []string {
 	t.Helper()
 	dir := os.Getenv("CAPASO_REFERENCE_DIR")
 	if dir == "" {
-		t.Skip("CAPASO_REFERENCE_DIR is not set")
+		return nil
 	}
+	return glob(t, dir, pattern)
+}
+
+func glob(t testing.TB, dir, pattern string) []string {
+	t.Helper()
 	files, err := filepath.Glob(filepath.Join(dir, pattern))
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no file matches %s in %s (error: %v)", pattern, dir, err)

@@ -3,7 +3,6 @@ package spectest
 import (
 	"context"
 	"path"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"sync"
@@ -23,16 +22,8 @@ import (
 // CRDs returns the provider's generated CRDs.
 func CRDs(t testing.TB) []*apiextensionsv1.CustomResourceDefinition {
 	t.Helper()
-	root, err := stack.RepoRoot()
-	if err != nil {
-		t.Fatal(err)
-	}
-	files, err := filepath.Glob(filepath.Join(root, "config", "crd", "bases", "*.yaml"))
-	if err != nil || len(files) == 0 {
-		t.Fatalf("found no CRDs (error: %v)", err)
-	}
 	var crds []*apiextensionsv1.CustomResourceDefinition
-	for _, file := range files {
+	for _, file := range OwnFiles(t, "config/crd/bases/*.yaml") {
 		crds = append(crds, OfKind[apiextensionsv1.CustomResourceDefinition](t, Read(t, file))...)
 	}
 	return crds
