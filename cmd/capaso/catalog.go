@@ -8,9 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/skus"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/skus"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 

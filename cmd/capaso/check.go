@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/check"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/check"
 )
 
 func checkCommand() *cobra.Command {

@@ -13,9 +13,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 

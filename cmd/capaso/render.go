@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
 )
 
 // These annotate render's output. The real objects do not have them.

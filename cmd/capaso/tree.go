@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/tree"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/tree"
 )
 
 // redrawInterval paces reads of the local cache, which watches keep current.

@@ -24,9 +24,9 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/plan"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/plan"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
 )
 
 var capasoProgram = sync.OnceValues(func() (string, error) {

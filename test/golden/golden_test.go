@@ -18,8 +18,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )

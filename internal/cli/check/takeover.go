@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
 )
 
 // aksKinds are CAPZ's kinds that the provider has no controller for.

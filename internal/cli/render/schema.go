@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/config/crd"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
 )
 
 var allCRDs = sync.OnceValues(crd.All)

@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
 )
 
 // loan is a resource, by its Azure ID in lower case, that a cluster has found to be someone else's.

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/cluster-api/util/annotations"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
 )
 
 // Action is what will happen.

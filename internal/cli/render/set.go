@@ -26,7 +26,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
