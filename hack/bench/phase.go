@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/bench/measure"
 )
 
@@ -46,6 +49,9 @@ type phase struct {
 	AzureWrites int `json:"azureWrites"`
 	// AzureRefusals counts the calls that were throttled or lost a race.
 	AzureRefusals int `json:"azureRefusals"`
+
+	// Unblocked holds for each VM the seconds from its PUT to its write block.
+	Unblocked []float64 `json:"secondsUnblocked,omitempty"`
 
 	// These are the manager's. Reads leave out watches.
 	Reads      int            `json:"apiReads"`
@@ -110,7 +116,7 @@ func (r *rig) measurePhase(ctx context.Context, runName string, s step, measured
 	work, workErr := measure.ReadWork(ctx, r.Manager.MetricsURL)
 	writes, writesErr := measure.ReadWrites(ctx, r.admin, r.Config.Host)
 	measured.Reconciles, measured.AllWrites = growth(workBefore.Reconciles, work.Reconciles), growth(writesBefore, writes)
-	return errors.Join(stepErr, usageErr, workErr, writesErr, r.countAzureCalls(start, runName, measured), r.countAPIRequests(measured), endProfile())
+	return errors.Join(stepErr, usageErr, workErr, writesErr, r.countAzureCalls(start, runName, measured), r.countAPIRequests(start, measured), endProfile())
 }
 
 // growth returns what each count has grown by, if it has.
@@ -147,7 +153,7 @@ func (r *rig) outFile(name string) string {
 	return filepath.Join(r.out, fmt.Sprint(r.Clusters, "-", name))
 }
 
-func (r *rig) countAPIRequests(measured *phase) error {
+func (r *rig) countAPIRequests(since time.Time, measured *phase) error {
 	requests, err := r.audit.Next()
 	for _, request := range requests {
 		if request.Object.Namespace == troubledNamespace {
@@ -160,5 +166,22 @@ func (r *rig) countAPIRequests(measured *phase) error {
 			measured.Reads++
 		}
 	}
+	measured.Unblocked = unblocked(r.Cloud.Requests(""), requests, since)
 	return err
+}
+
+// unblocked rests on the write block being the manager's first write to a VM's object after the PUT.
+func unblocked(calls []azuresim.Request, requests []measure.Request, since time.Time) (seconds []float64) {
+	for _, call := range calls {
+		if call.Time.Before(since) || call.Type != azuresim.TypeVM || call.Method != http.MethodPut {
+			continue
+		}
+		if block := slices.IndexFunc(requests, func(request measure.Request) bool {
+			return request.Class() == "patch virtualmachines 200" && request.Answered.After(call.Time) &&
+				strings.HasPrefix(request.Object.Name, path.Base(call.ID)+"-")
+		}); block >= 0 {
+			seconds = append(seconds, requests[block].Answered.Sub(call.Time).Seconds())
+		}
+	}
+	return seconds
 }

@@ -95,6 +95,13 @@ func (r result) table() string {
 	row("Baseline's Azure calls", 0, r.Baseline, azureCalls)
 	row("Refused by Azure", 0, r.Provider, refusals)
 	row("Baseline's refused", 0, r.Baseline, refusals)
+	line("From a VM's PUT to its block (s)", func(name string) string {
+		var all []float64
+		for _, p := range phasesNamed(r.Provider, name) {
+			all = append(all, p.Unblocked...)
+		}
+		return spread(all, 2)
+	})
 	row("Manager's API reads", 0, r.Provider, func(p *phase) float64 { return float64(p.Reads) })
 	row("Manager's API writes", 0, r.Provider, func(p *phase) float64 { return float64(p.Writes) })
 	row("Everyone's API writes", 0, r.Provider, allWrites)
@@ -122,13 +129,20 @@ func (r result) table() string {
 	return text.String()
 }
 
-func collect(runs []*run, phaseName string, of figure) (values []float64) {
+func phasesNamed(runs []*run, name string) (phases []*phase) {
 	for _, each := range runs {
 		for _, p := range each.Phases {
-			if p.Name == phaseName {
-				values = append(values, of(p))
+			if p.Name == name {
+				phases = append(phases, p)
 			}
 		}
+	}
+	return phases
+}
+
+func collect(runs []*run, phaseName string, of figure) (values []float64) {
+	for _, p := range phasesNamed(runs, phaseName) {
+		values = append(values, of(p))
 	}
 	return values
 }

@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Request is one of the manager's requests to the API server.
@@ -24,6 +25,7 @@ type Request struct {
 		Resource, Subresource, Namespace, Name string
 	} `json:"objectRef"`
 	Response struct{ Code int } `json:"responseStatus"`
+	Answered time.Time          `json:"stageTimestamp"`
 }
 
 // IsWrite reports whether the request tried to change something.
