@@ -10,7 +10,8 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 const reasonInvalidCatalog = "InvalidCatalog"
@@ -19,13 +20,13 @@ const reasonInvalidCatalog = "InvalidCatalog"
 type catalogCache struct {
 	mutex   sync.Mutex
 	version string
-	parsed  *specs.Catalog
+	parsed  *catalog.Catalog
 	err     error
 }
 
 // currentCatalog returns nil, which stands for the built-in rules, if there is no ConfigMap.
 // With an error it returns the last catalog that was valid.
-func (e *env) currentCatalog(ctx context.Context) (*specs.Catalog, error) {
+func (e *env) currentCatalog(ctx context.Context) (*catalog.Catalog, error) {
 	if e.Catalog.Namespace == "" {
 		return nil, nil
 	}
@@ -38,7 +39,7 @@ func (e *env) currentCatalog(ctx context.Context) (*specs.Catalog, error) {
 	defer c.mutex.Unlock()
 	if c.version != configMap.ResourceVersion {
 		c.version, c.err = configMap.ResourceVersion, nil
-		if parsed, err := specs.ParseCatalog(configMap.Data); err != nil {
+		if parsed, err := catalog.Parse(configMap.Data); err != nil {
 			c.err = problem(reasonInvalidCatalog, "ConfigMap %s: %v", e.Catalog, err)
 		} else {
 			c.parsed = parsed
@@ -48,7 +49,7 @@ func (e *env) currentCatalog(ctx context.Context) (*specs.Catalog, error) {
 }
 
 // resolveCluster applies the defaults. A broken catalog stops only an object that has defaults still to pin.
-func (e *env) resolveCluster(ctx context.Context, cluster *clusterv1.Cluster, azureCluster *infrav1.AzureCluster, obj owner) (*specs.Cluster, error) {
+func (e *env) resolveCluster(ctx context.Context, cluster *clusterv1.Cluster, azureCluster *infrav1.AzureCluster, obj owner) (*clusterspec.Cluster, error) {
 	if cluster == nil || azureCluster == nil {
 		return nil, asoservice.Pending("waiting for the Cluster")
 	}
@@ -57,7 +58,7 @@ func (e *env) resolveCluster(ctx context.Context, cluster *clusterv1.Cluster, az
 	if options.Catalog, err = e.currentCatalog(ctx); err != nil && !hasPins(obj) {
 		return nil, err
 	}
-	resolved, err := specs.NewCluster(cluster, azureCluster, options)
+	resolved, err := clusterspec.New(cluster, azureCluster, options)
 	return resolved, invalid(err)
 }
 

@@ -20,7 +20,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 const (
@@ -76,7 +76,7 @@ func reconcileCluster(ctx context.Context, session *session, azureCluster *infra
 // clusterScope is one reconcile of an AzureCluster.
 type clusterScope struct {
 	*session
-	specs *specs.Cluster
+	specs *clusterspec.Cluster
 	seen  clusterFacts
 	// met holds the live objects, as the plan meets them.
 	met []asoservice.Object

@@ -12,7 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 // clusterFacts is what a cluster's ASO objects have shown about Azure.
@@ -44,8 +44,8 @@ func (s *clusterScope) gatherFacts(ctx context.Context) error {
 }
 
 // observed returns what bears on the spec's defaults.
-func (s *clusterScope) observed() specs.Observed {
-	observed := specs.Observed{SubnetCIDRs: map[string][]string{}}
+func (s *clusterScope) observed() clusterspec.Observed {
+	observed := clusterspec.Observed{SubnetCIDRs: map[string][]string{}}
 	if vnet := withID(s.seen.vnets, s.specs.VnetID()); vnet != nil {
 		observed.VnetOwned = ours(vnet)
 		// During a deletion, a vnet that does not exist never will.

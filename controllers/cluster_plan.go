@@ -10,7 +10,7 @@ import (
 	resources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 type clusterService[T asoservice.Object] = asoservice.Service[T, *clusterScope]
@@ -23,7 +23,7 @@ var (
 
 // newClusterPlan lists an AzureCluster's resources. Each may refer only to those above it.
 func newClusterPlan(deleting bool) *asoservice.Plan[*clusterScope] {
-	type cluster = specs.Cluster
+	type cluster = clusterspec.Cluster
 	plan := &asoservice.Plan[*clusterScope]{}
 	plan.Add(groupService())
 	plan.Add(borrowed(ifMissing(inGroup("vnets", "VNetReady", (*cluster).VirtualNetworks), "check spec.networkSpec.vnet.name and resourceGroup")))
@@ -69,7 +69,7 @@ func newClusterPlan(deleting bool) *asoservice.Plan[*clusterScope] {
 }
 
 func groupService() clusterService[*resources.ResourceGroup] {
-	service := borrowed(ifMissing(inGroup("groups", "ResourceGroupReady", (*specs.Cluster).ResourceGroups), "check spec.networkSpec.vnet.resourceGroup"))
+	service := borrowed(ifMissing(inGroup("groups", "ResourceGroupReady", (*clusterspec.Cluster).ResourceGroups), "check spec.networkSpec.vnet.resourceGroup"))
 	service.Irreplaceable = true
 	service.OnPause = func(ctx context.Context, s *clusterScope, _ []*resources.ResourceGroup) asoservice.Result {
 		if s.pausedBy() == "" {
@@ -84,7 +84,7 @@ func groupService() clusterService[*resources.ResourceGroup] {
 const capzPrePausePolicy = "sigs.k8s.io/cluster-api-provider-azure-pre-pause-reconcile-policy"
 
 func subnetService() clusterService[*network.VirtualNetworksSubnet] {
-	service := borrowed(child(inNetwork("subnets", "SubnetsReady", (*specs.Cluster).Subnets), "addressPrefixes"))
+	service := borrowed(child(inNetwork("subnets", "SubnetsReady", (*clusterspec.Cluster).Subnets), "addressPrefixes"))
 	service.IfMissing = "the vnet is not the cluster's, so correct the subnet's name, or give it cidrBlocks to have it created"
 	service.Owns = func(_ *clusterScope, subnet *network.VirtualNetworksSubnet) bool {
 		return subnet.Annotations[capzPrePausePolicy] == "manage" && asoservice.StateOf(subnet) == asoservice.Probing
@@ -94,7 +94,7 @@ func subnetService() clusterService[*network.VirtualNetworksSubnet] {
 
 // peeringService also takes the far end of a peering for ours, if it leads to a vnet that is.
 func peeringService() clusterService[*network.VirtualNetworksVirtualNetworkPeering] {
-	service := borrowed(child(inNetwork("peerings", "VnetPeeringReady", (*specs.Cluster).Peerings), "remoteVirtualNetwork"))
+	service := borrowed(child(inNetwork("peerings", "VnetPeeringReady", (*clusterspec.Cluster).Peerings), "remoteVirtualNetwork"))
 	service.Owns = func(s *clusterScope, peering *network.VirtualNetworksVirtualNetworkPeering) bool {
 		remote := peering.Status.RemoteVirtualNetwork
 		return remote != nil && remote.Id != nil && sameID(*remote.Id, s.seen.ownVnet)
@@ -102,7 +102,7 @@ func peeringService() clusterService[*network.VirtualNetworksVirtualNetworkPeeri
 	return service
 }
 
-func inGroup[T asoservice.Object](name, condition string, build func(*specs.Cluster) []T) clusterService[T] {
+func inGroup[T asoservice.Object](name, condition string, build func(*clusterspec.Cluster) []T) clusterService[T] {
 	return clusterService[T]{
 		Name: name, Condition: condition,
 		Specs: func(s *clusterScope) ([]T, error) { return build(s.specs), nil },
@@ -121,7 +121,7 @@ func inGroup[T asoservice.Object](name, condition string, build func(*specs.Clus
 }
 
 // inNetwork is inGroup for resources whose specs depend on whose the vnet is.
-func inNetwork[T asoservice.Object](name, condition string, build func(*specs.Cluster) []T) clusterService[T] {
+func inNetwork[T asoservice.Object](name, condition string, build func(*clusterspec.Cluster) []T) clusterService[T] {
 	service := inGroup(name, condition, build)
 	service.Specs = func(s *clusterScope) ([]T, error) {
 		if !s.seen.vnetKnown {

@@ -21,6 +21,9 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 // When a cluster's deletion begins, the survey notes what only its machines and its API server can tell:
@@ -35,7 +38,7 @@ const (
 )
 
 type survey struct {
-	Services specs.ServiceNames `json:"services,omitempty"`
+	Services clusterspec.ServiceNames `json:"services,omitempty"`
 }
 
 func (s *session) survey() (found survey) {
@@ -69,7 +72,7 @@ func (s *clusterScope) takeSurvey(ctx context.Context) asoservice.Result {
 	}
 	for _, group := range groups {
 		for i := range volumes {
-			s.keepGroupsHolding(groups, []string{specs.RetainedBy(&volumes[i], group)}, "of the retained PersistentVolume "+volumes[i].Name)
+			s.keepGroupsHolding(groups, []string{clusterspec.RetainedBy(&volumes[i], group)}, "of the retained PersistentVolume "+volumes[i].Name)
 		}
 	}
 	if err != nil {
@@ -82,7 +85,7 @@ func (s *clusterScope) takeSurvey(ctx context.Context) asoservice.Result {
 			s.warn(reasonWorkloadUnread, fmt.Sprintf("the deletion goes on without knowing the workload cluster's volumes and Services: %v", err))
 		}
 	}
-	text, err := json.Marshal(survey{Services: specs.NameServices(services)})
+	text, err := json.Marshal(survey{Services: clusterspec.NameServices(services)})
 	s.annotate(surveyAnnotation, string(text))
 	return asoservice.ResultOf(errors.Join(err, s.save(ctx)))
 }
@@ -136,13 +139,13 @@ func (s *clusterScope) namedByMachines(ctx context.Context) (ids []string, _ err
 		}
 	}
 	for i := range machines.Items {
-		ids = append(ids, specs.NamedByMachine(&machines.Items[i].Spec)...)
+		ids = append(ids, machinespec.NamedResources(&machines.Items[i].Spec)...)
 	}
 	for i := range templates.Items {
-		ids = append(ids, specs.NamedByMachine(&templates.Items[i].Spec.Template.Spec)...)
+		ids = append(ids, machinespec.NamedResources(&templates.Items[i].Spec.Template.Spec)...)
 	}
 	for i := range pools.Items {
-		ids = append(ids, specs.NamedByPool(&pools.Items[i].Spec)...)
+		ids = append(ids, poolspec.NamedResources(&pools.Items[i].Spec)...)
 	}
 	// A machine may name the scale set of one of the cluster's own pools.
 	return slices.DeleteFunc(ids, func(id string) bool {

@@ -11,7 +11,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 const (
@@ -54,12 +54,12 @@ func (e *env) allowedIdentity(ctx context.Context, azureCluster *infrav1.AzureCl
 }
 
 // credential returns the cluster's identity with its secret material.
-func (e *env) credential(ctx context.Context, azureCluster *infrav1.AzureCluster) (specs.Credential, error) {
+func (e *env) credential(ctx context.Context, azureCluster *infrav1.AzureCluster) (clusterspec.Credential, error) {
 	identity, err := e.allowedIdentity(ctx, azureCluster)
 	if err != nil {
-		return specs.Credential{}, err
+		return clusterspec.Credential{}, err
 	}
-	credential := specs.Credential{Identity: identity}
+	credential := clusterspec.Credential{Identity: identity}
 	if key, ok := identity.SecretKey(); ok {
 		secret, err := e.secrets.get(ctx, key)
 		if err != nil {

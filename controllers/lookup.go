@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
 // Cache indexes. They keep one object's event from costing a walk over its namespace.
@@ -39,7 +39,7 @@ func (e *env) addIndexes(ctx context.Context, indexer client.FieldIndexer) error
 		index(ctx, indexer, byCluster, func(t *infrav1.AzureMachineTemplate) string { return clusterNameOf(t) }),
 		index(ctx, indexer, byCluster, func(m *clusterv1.Machine) string { return m.Spec.ClusterName }),
 		index(ctx, indexer, byCredentialOwner, credentialOwner),
-		index(ctx, indexer, byAvailabilitySet, specs.PinnedAvailabilitySet),
+		index(ctx, indexer, byAvailabilitySet, machinespec.PinnedAvailabilitySet),
 		index(ctx, indexer, byIdentity, func(c *infrav1.AzureCluster) string { return c.IdentityKey().String() }),
 		index(ctx, indexer, bySecret, func(i *infrav1.AzureClusterIdentity) string {
 			key, _ := i.SecretKey()

@@ -13,6 +13,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
 // An availability set is shared, so the AzureCluster owns its object, and the set's machines take turns at tending it.
@@ -59,7 +60,7 @@ type setService = asoservice.Service[*computeset.AvailabilitySet, setScope]
 
 // withAvailabilitySet runs the service of the machine's set, if it has one.
 func (s *machineScope) withAvailabilitySet(ctx context.Context, run func(setService, setScope) asoservice.Result) asoservice.Result {
-	id := specs.PinnedAvailabilitySet(s.azureMachine)
+	id := machinespec.PinnedAvailabilitySet(s.azureMachine)
 	owner, _ := s.setOwners()
 	if id == "" || owner == nil {
 		return asoservice.Result{}
@@ -84,7 +85,7 @@ func (s *machineScope) reconcileAvailabilitySet(ctx context.Context) asoservice.
 	return s.withAvailabilitySet(ctx, func(service setService, scope setScope) asoservice.Result {
 		// Those who leave count the members in the cache, so this machine must show there first.
 		cached, err := get[infrav1.AzureMachine](ctx, s.env, s.azureMachine.Namespace, s.azureMachine.Name)
-		if err != nil || cached == nil || specs.PinnedAvailabilitySet(cached) == "" {
+		if err != nil || cached == nil || machinespec.PinnedAvailabilitySet(cached) == "" {
 			return asoservice.Waiting("joining the availability set").And(asoservice.Result{Err: err})
 		}
 		result := service.Reconcile(ctx, s.aso, scope)
@@ -111,7 +112,7 @@ func (s *machineScope) leaveAvailabilitySet(ctx context.Context) asoservice.Resu
 			return asoservice.Waiting("leaving the availability set").After(cacheRetry)
 		}
 		members := &infrav1.AzureMachineList{}
-		if err := s.find(ctx, members, s.azureMachine.Namespace, byAvailabilitySet, specs.PinnedAvailabilitySet(s.azureMachine)); err != nil {
+		if err := s.find(ctx, members, s.azureMachine.Namespace, byAvailabilitySet, machinespec.PinnedAvailabilitySet(s.azureMachine)); err != nil {
 			return asoservice.Result{Err: err}
 		}
 		for i := range members.Items {

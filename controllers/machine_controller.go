@@ -22,7 +22,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
 const (
@@ -68,7 +68,7 @@ type machineScope struct {
 	azureMachine *infrav1.AzureMachine
 	// machine is nil if it is not there.
 	machine *clusterv1.Machine
-	input   specs.MachineInput
+	input   machinespec.Input
 }
 
 // nodeInTrouble reports a Node that was there, and is now not ready or gone.
@@ -86,7 +86,7 @@ func (s *machineScope) resolve(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	s.specs, err = specs.NewMachine(s.input)
+	s.specs, err = machinespec.New(s.input)
 	return invalid(err)
 }
 
@@ -171,7 +171,7 @@ func (s *machineScope) prepare(ctx context.Context) error {
 	return s.ensureVMSecrets(ctx, s.specs.Secrets())
 }
 
-func (s *machineScope) readBootstrap(ctx context.Context) (*specs.Machine, error) {
+func (s *machineScope) readBootstrap(ctx context.Context) (*machinespec.Machine, error) {
 	name, secret := ptr.Deref(s.machine.Spec.Bootstrap.DataSecretName, ""), &corev1.Secret{}
 	err := s.uncached.Get(ctx, client.ObjectKey{Namespace: s.machine.Namespace, Name: name}, secret)
 	if client.IgnoreNotFound(err) != nil {
@@ -181,7 +181,7 @@ func (s *machineScope) readBootstrap(ctx context.Context) (*specs.Machine, error
 	if input.BootstrapData, err = bootstrapData(name, secret); err != nil {
 		return nil, err
 	}
-	complete, err := specs.NewMachine(input)
+	complete, err := machinespec.New(input)
 	return complete, invalid(err)
 }
 

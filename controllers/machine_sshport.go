@@ -10,7 +10,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
 // freeSSHPort picks a port of the API load balancer for a control plane machine's SSH rule.
@@ -24,7 +24,7 @@ func (s *machineScope) freeSSHPort(ctx context.Context) (int32, error) {
 	var used []int32
 	for i := range machines.Items {
 		machine := &machines.Items[i]
-		used = append(used, specs.PinnedSSHPort(machine))
+		used = append(used, machinespec.PinnedSSHPort(machine))
 		// A machine that CAPZ made has no pin.
 		rules, err := asoservice.List[*network.LoadBalancersInboundNatRule](ctx, s.aso, machine)
 		if err != nil {
@@ -46,9 +46,9 @@ func (s *machineScope) freeSSHPort(ctx context.Context) (int32, error) {
 			alsoUsed = append(alsoUsed, int32(ptr.Deref(rule.FrontendPort, 0)))
 		}
 	}
-	port, err := specs.FreeSSHPort(append(alsoUsed, used...))
+	port, err := machinespec.FreeSSHPort(append(alsoUsed, used...))
 	if err != nil {
-		port, err = specs.FreeSSHPort(used)
+		port, err = machinespec.FreeSSHPort(used)
 	}
 	return port, invalid(err)
 }

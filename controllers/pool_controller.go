@@ -16,7 +16,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 const (
@@ -33,8 +33,8 @@ type poolInputs struct {
 	machinePool *clusterv1.MachinePool
 	set         *compute.VirtualMachineScaleSet
 
-	input     specs.PoolInput
-	poolSpecs *specs.Pool
+	input     poolspec.Input
+	poolSpecs *poolspec.Pool
 }
 
 func (in *poolInputs) load(ctx context.Context, s *session) error {
@@ -52,25 +52,25 @@ func (in *poolInputs) load(ctx context.Context, s *session) error {
 
 // resolve applies the defaults. withKey is for those who are going to create something.
 func (in *poolInputs) resolve(ctx context.Context, s *session, withKey bool) (err error) {
-	in.input = specs.PoolInput{MachinePool: in.machinePool, AzureMachinePool: in.pool}
+	in.input = poolspec.Input{MachinePool: in.machinePool, AzureMachinePool: in.pool}
 	if in.input.Cluster, err = s.resolveCluster(ctx, s.cluster, s.azureCluster, in.pool); err != nil {
 		return err
 	}
 	if in.set != nil && ours(in.set) && in.set.Status.Id != nil {
 		in.input.ObservedMode = infrav1.OrchestrationMode(ptr.Deref(in.set.Status.OrchestrationMode, compute.OrchestrationMode_STATUS_Uniform))
 	}
-	if in.poolSpecs, err = specs.NewPool(in.input); err != nil || !withKey || !in.poolSpecs.NeedsSSHKey() {
+	if in.poolSpecs, err = poolspec.New(in.input); err != nil || !withKey || !in.poolSpecs.NeedsSSHKey() {
 		return invalid(err)
 	}
 	if in.input.GeneratedSSHKey, err = s.generatedSSHKey(ctx, s.azureCluster); err != nil {
 		return err
 	}
-	in.poolSpecs, err = specs.NewPool(in.input)
+	in.poolSpecs, err = poolspec.New(in.input)
 	return invalid(err)
 }
 
 // withBootstrapData returns the pool's specs with its current bootstrap data. The Secret is followed, since it rotates.
-func (in *poolInputs) withBootstrapData(ctx context.Context, e *env) (*specs.Pool, error) {
+func (in *poolInputs) withBootstrapData(ctx context.Context, e *env) (*poolspec.Pool, error) {
 	name := ptr.Deref(in.machinePool.Spec.Template.Spec.Bootstrap.DataSecretName, "")
 	if name == "" {
 		return nil, asoservice.Pending("waiting for the MachinePool's bootstrap data")
@@ -83,7 +83,7 @@ func (in *poolInputs) withBootstrapData(ctx context.Context, e *env) (*specs.Poo
 	if input.BootstrapData, err = bootstrapData(name, secret); err != nil {
 		return nil, err
 	}
-	complete, err := specs.NewPool(input)
+	complete, err := poolspec.New(input)
 	if err == nil {
 		err = complete.Blocked()
 	}
@@ -110,7 +110,7 @@ type poolScope struct {
 
 	members []member
 	// complete is poolSpecs with bootstrap data, or nil with the cause in blocked. No instance can be made then.
-	complete *specs.Pool
+	complete *poolspec.Pool
 	blocked  error
 	// searching holds the numbers of the instances to look for, and found the IDs of those that are there.
 	searching []int

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 const (
@@ -114,8 +114,8 @@ func (s *poolScope) setNeedsWrite(live *scaleSet, changed bool) bool {
 		return false
 	case s.scaledExternally():
 		// Instances may be added at any time, so the join token has to stay fresh.
-		current := s.complete.UniformScaleSets(0)[0].Spec.Tags[specs.CustomDataHashTag]
-		return changed || s.modelOf(live) != s.model() || live.Status.Tags[specs.CustomDataHashTag] != current
+		current := s.complete.UniformScaleSets(0)[0].Spec.Tags[poolspec.CustomDataHashTag]
+		return changed || s.modelOf(live) != s.model() || live.Status.Tags[poolspec.CustomDataHashTag] != current
 	case s.unaccounted(live) != 0:
 		// An instance gets the model of the set at the time that it is found.
 		return false
@@ -134,7 +134,7 @@ func (s *poolScope) prepareSet(ctx context.Context, wanted, live *scaleSet) erro
 	}
 	complete := s.complete.UniformScaleSets(int32(s.desired()))[0].Spec
 	wanted.Spec.Sku, wanted.Spec.VirtualMachineProfile = complete.Sku, complete.VirtualMachineProfile
-	wanted.Spec.Tags[specs.CustomDataHashTag] = complete.Tags[specs.CustomDataHashTag]
+	wanted.Spec.Tags[poolspec.CustomDataHashTag] = complete.Tags[poolspec.CustomDataHashTag]
 	if live == nil || asoservice.Observe(live).Absent {
 		s.annotate(firstModelAnnotation, s.model())
 		return s.save(ctx)

@@ -17,7 +17,8 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 const memberFinalizer = "azuremachinepoolmachine.infrastructure.cluster.x-k8s.io"
@@ -81,14 +82,14 @@ func (s *memberScope) resolveMember(ctx context.Context, withKey bool) error {
 	if err := s.resolve(ctx, s.session, withKey); err != nil || !s.madeByUs {
 		return err
 	}
-	build := func(pool *specs.Pool, err error) (*specs.Machine, error) {
+	build := func(pool *poolspec.Pool, err error) (*machinespec.Machine, error) {
 		if err != nil {
 			return nil, err
 		}
 		vm, err := pool.Member(path.Base(s.poolMachine.Spec.ProviderID), s.poolMachine.Annotations[zoneAnnotation])
 		return vm, invalid(err)
 	}
-	s.withBootstrap = func(ctx context.Context) (*specs.Machine, error) { return build(s.withBootstrapData(ctx, s.env)) }
+	s.withBootstrap = func(ctx context.Context) (*machinespec.Machine, error) { return build(s.withBootstrapData(ctx, s.env)) }
 	var err error
 	s.specs, err = build(s.poolSpecs, nil)
 	return err

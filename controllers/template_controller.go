@@ -10,7 +10,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
 // setupTemplates adds the controller that tells the autoscaler what a template's Nodes will offer.
@@ -26,7 +26,7 @@ func (e *env) reconcileTemplate(ctx context.Context, template *infrav1.AzureMach
 		return ctrl.Result{}, asoservice.ResultOf(err).Err
 	}
 	stored := template.DeepCopy()
-	template.Status.Capacity, template.Status.NodeInfo = specs.TemplateStatus(template, catalog)
+	template.Status.Capacity, template.Status.NodeInfo = machinespec.TemplateStatus(template, catalog)
 	template.Status.ObservedGeneration = template.Generation
 	if equality.Semantic.DeepEqual(template.Status, stored.Status) {
 		return ctrl.Result{}, nil

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 type vmService[T asoservice.Object] = asoservice.Service[T, *vmScope]
 
 var vmPlan = func() *asoservice.Plan[*vmScope] {
-	type machine = specs.Machine
+	type machine = machinespec.Machine
 	ips := ofVM("public-ips", "PublicIPsReady", (*machine).PublicIPs)
 	ips.PostReconcile = func(_ context.Context, s *vmScope, ready []*network.PublicIPAddress) asoservice.Result {
 		s.ips = ready
@@ -64,7 +64,7 @@ var vmPlan = func() *asoservice.Plan[*vmScope] {
 	return plan
 }()
 
-func ofVM[T asoservice.Object](name, condition string, build func(*specs.Machine) []T) vmService[T] {
+func ofVM[T asoservice.Object](name, condition string, build func(*machinespec.Machine) []T) vmService[T] {
 	return vmService[T]{
 		Name: name, Condition: condition,
 		Specs: func(s *vmScope) ([]T, error) { return build(s.specs), nil },
@@ -83,7 +83,7 @@ func ofVM[T asoservice.Object](name, condition string, build func(*specs.Machine
 }
 
 func virtualMachineService() vmService[*compute.VirtualMachine] {
-	service := once(child(ofVM(vmServiceName, conditionVM, (*specs.Machine).VirtualMachines)))
+	service := once(child(ofVM(vmServiceName, conditionVM, (*machinespec.Machine).VirtualMachines)))
 	service.Irreplaceable = true
 	service.Owns = (*vmScope).isInstance
 	service.MaxAge = func(s *vmScope, _ *compute.VirtualMachine) time.Duration { return s.maxAge }
@@ -122,7 +122,7 @@ func (s *vmScope) isInstance(vm *compute.VirtualMachine) bool {
 // diskService makes objects only to delete disks that their VM may leave behind: CAPZ's VMs always do,
 // and any VM can after a failed creation, or a deletion that was not ours.
 func diskService() vmService[*computedisk.Disk] {
-	service := ofVM("disks", "DisksReady", (*specs.Machine).Disks)
+	service := ofVM("disks", "DisksReady", (*machinespec.Machine).Disks)
 	service.Writes, service.ProvedBy, service.Irreplaceable = asoservice.NeverWritten, asoservice.Value, true
 	service.Specs = func(s *vmScope) ([]*computedisk.Disk, error) {
 		switch {
@@ -172,7 +172,7 @@ func roleService[S interface {
 }
 
 func extensionService() vmService[*compute.VirtualMachinesExtension] {
-	service := once(child(ofVM("extensions", "BootstrapSucceeded", (*specs.Machine).Extensions)))
+	service := once(child(ofVM("extensions", "BootstrapSucceeded", (*machinespec.Machine).Extensions)))
 	// An extension can be added to a live VM, and goes with it.
 	service.Creation, service.Heir = nil, nil
 	service.Fate = func(*vmScope, *compute.VirtualMachinesExtension) asoservice.Deleted { return asoservice.NeverDeleted }

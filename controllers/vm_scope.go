@@ -12,15 +12,15 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
 // vmScope is one reconcile of a VM and what belongs to it, for an AzureMachine or a member of a Flexible pool.
 type vmScope struct {
 	*session
-	specs *specs.Machine
+	specs *machinespec.Machine
 	// withBootstrap returns specs whose VM has its bootstrap data. That is read only when the VM is about to be sent.
-	withBootstrap func(context.Context) (*specs.Machine, error)
+	withBootstrap func(context.Context) (*machinespec.Machine, error)
 	// existed is set once the VM has been made. From then on, it and its NICs are never created.
 	existed bool
 	// maxAge is how old the VM's status may be, or zero for as old as ASO lets it.

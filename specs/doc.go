@@ -2,10 +2,14 @@
 // (ASO) objects. It holds the defaults, names and tags, and the admission rules
 // that depend on them. It is pure: it has no client, clock or randomness.
 //
-// A constructor such as [NewCluster] works out the effective values and reports
+// Each subject has a subpackage; this one holds what they and their callers share.
+//
+// A constructor such as cluster.New works out the effective values and reports
 // every fault. Its builder methods then cannot fail. Each returns fresh objects
 // that carry their Azure ID and name their owner and references by Azure ID.
 package specs
+
+import "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 
 // Options are the manager's settings that affect what is built.
 type Options struct {
@@ -14,5 +18,5 @@ type Options struct {
 	// SubscriptionID serves an AzureCluster that names no subscription.
 	SubscriptionID string
 	// Catalog knows sizes and regions. Nil means the built-in rules.
-	Catalog *Catalog
+	Catalog *catalog.Catalog
 }

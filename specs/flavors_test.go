@@ -11,6 +11,8 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
 func TestFlavorsPassAdmission(t *testing.T) {
@@ -21,10 +23,10 @@ func TestFlavorsPassAdmission(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			objects := renderTemplate(t, file)
-			admitted := admitAll(t, objects, specs.ValidateAzureCluster, specs.AzureClusterWarnings) +
-				admitAll(t, objects, specs.ValidateAzureClusterTemplate, specs.AzureClusterTemplateWarnings) +
-				admitAll(t, objects, specs.ValidateAzureClusterIdentity, specs.AzureClusterIdentityWarnings) +
-				admitAll(t, objects, specs.ValidateAzureMachineTemplate, nil)
+			admitted := admitAll(t, objects, cluster.Validate, cluster.Warnings) +
+				admitAll(t, objects, cluster.ValidateTemplate, cluster.TemplateWarnings) +
+				admitAll(t, objects, cluster.ValidateIdentity, cluster.IdentityWarnings) +
+				admitAll(t, objects, machine.ValidateTemplate, nil)
 			if admitted == 0 {
 				t.Error("holds none of our kinds")
 			}
@@ -56,7 +58,9 @@ func admitAll[T any](t *testing.T, objects []*unstructured.Unstructured,
 	t.Helper()
 	typed := spectest.OfKind[T](t, objects)
 	for _, obj := range typed {
-		wantFaultsAt(t, faults(obj, nil, specs.Options{}), "")
+		if got := faults(obj, nil, specs.Options{}); len(got) > 0 {
+			t.Errorf("got faults %v", got)
+		}
 		if warnings != nil && len(warnings(obj, nil, specs.Options{})) > 0 {
 			t.Errorf("got warnings %q", warnings(obj, nil, specs.Options{}))
 		}

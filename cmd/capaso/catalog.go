@@ -11,7 +11,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/render"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/skus"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 )
 
 const maxSKUBytes = 256 << 20
@@ -31,11 +31,11 @@ func catalogCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		catalog, err := skus.Catalog(manifest.DisplayName(*file), text)
+		data, err := skus.Catalog(manifest.DisplayName(*file), text)
 		if err != nil {
 			return err
 		}
-		if text, err = yaml.Marshal(catalog); err != nil {
+		if text, err = yaml.Marshal(data); err != nil {
 			return err
 		}
 		if len(text) > corev1.MaxSecretSize {
@@ -44,9 +44,9 @@ func catalogCommand() *cobra.Command {
 		configMap := corev1.ConfigMap{
 			TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 			ObjectMeta: metav1.ObjectMeta{Namespace: *namespace, Name: render.CatalogName},
-			Data:       map[string]string{specs.CatalogKey: string(text)},
+			Data:       map[string]string{catalog.Key: string(text)},
 		}
-		if _, err := specs.ParseCatalog(configMap.Data); err != nil {
+		if _, err := catalog.Parse(configMap.Data); err != nil {
 			return err
 		}
 		if text, err = yaml.Marshal(configMap); err == nil {

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 )
 
 const shop = "testdata/shop.yaml"
@@ -156,7 +156,7 @@ func TestCatalogCarriesFiguresZonesAndRestrictions(t *testing.T) {
 	g.Expect(code).To(BeZero(), stderr)
 	var configMap corev1.ConfigMap
 	g.Expect(yaml.UnmarshalStrict([]byte(stdout), &configMap)).To(Succeed())
-	g.Expect(configMap.Data[specs.CatalogKey]).To(MatchYAML(`
+	g.Expect(configMap.Data[catalog.Key]).To(MatchYAML(`
 regions: {eastus: {zones: ["1", "2", "3"], faultDomains: 3}, westus: {zones: []}}
 sizes:
   Standard_E8-2s_v5: {vCPUs: 8, availableVCPUs: 2, memoryMiB: 65536, architecture: amd64, acceleratedNetworking: true}

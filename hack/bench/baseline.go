@@ -21,6 +21,8 @@ import (
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
 // resource is one ASO object of the baseline.
@@ -85,11 +87,11 @@ func (r *rig) runBaseline(ctx context.Context, current *run, watched cache.Cache
 
 // plan adds the objects that the manager would make for a cluster.
 func (l *bareLoop) plan(c cluster) error {
-	built, err := specs.NewCluster(c.capi, c.azure, specs.Options{})
+	built, err := clusterspec.New(c.capi, c.azure, specs.Options{})
 	if err != nil {
 		return err
 	}
-	if err := built.Observe(specs.Observed{VnetOwned: true}); err != nil {
+	if err := built.Observe(clusterspec.Observed{VnetOwned: true}); err != nil {
 		return err
 	}
 	groups := resourcesOf(built.ResourceGroups())
@@ -102,12 +104,12 @@ func (l *bareLoop) plan(c cluster) error {
 		return err
 	}
 
-	port, err := specs.FreeSSHPort(nil)
+	port, err := machinespec.FreeSSHPort(nil)
 	if err != nil {
 		return err
 	}
 	for _, m := range c.machines {
-		vm, err := specs.NewMachine(specs.MachineInput{Cluster: built, Machine: m.capi, AzureMachine: m.azure, BootstrapData: bootstrapData, SSHPort: port})
+		vm, err := machinespec.New(machinespec.Input{Cluster: built, Machine: m.capi, AzureMachine: m.azure, BootstrapData: bootstrapData, SSHPort: port})
 		if err != nil {
 			return err
 		}

@@ -12,7 +12,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 func (k *checker) identities(ctx context.Context) error {
@@ -55,7 +55,7 @@ func (k *checker) identity(ctx context.Context, identity *infrav1.AzureClusterId
 	if !metav1.HasLabel(identity.ObjectMeta, kinds.MoveLabel+"/move") && !metav1.HasLabel(identity.ObjectMeta, kinds.MoveLabel+"/move-hierarchy") {
 		k.report(Warn, subject+" has no label for clusterctl move", "label it "+kinds.MoveLabel+"/move-hierarchy=true")
 	}
-	for _, warning := range specs.AzureClusterIdentityWarnings(identity, nil, k.options.Options) {
+	for _, warning := range clusterspec.IdentityWarnings(identity, nil, k.options.Options) {
 		k.report(Warn, subject+": "+warning, "edit the identity")
 	}
 	key, hasSecret := identity.SecretKey()
@@ -72,7 +72,7 @@ func (k *checker) identity(ctx context.Context, identity *infrav1.AzureClusterId
 		return err
 	default:
 		// The cluster supplies only the subscription and the cloud, which the Secret has no part in.
-		if _, err := new(specs.Cluster).ASOSecretData(specs.Credential{Identity: identity, Secret: secret.Data}); err != nil {
+		if _, err := new(clusterspec.Cluster).ASOSecretData(clusterspec.Credential{Identity: identity, Secret: secret.Data}); err != nil {
 			k.report(Fail, err.Error(), "correct Secret "+key.String())
 		}
 	}

@@ -29,7 +29,9 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 // ASOVersion is the oldest release of ASO that has every kind, and the one that the tests run.
@@ -68,7 +70,7 @@ func Builders(owner reflect.Type) (builders []reflect.Method) {
 
 // ASO returns the ASO kinds in use, each in the one version that is used.
 func ASO() (all []schema.GroupVersionKind) {
-	for _, owner := range []reflect.Type{reflect.TypeFor[*specs.Cluster](), reflect.TypeFor[*specs.Machine](), reflect.TypeFor[*specs.Pool]()} {
+	for _, owner := range []reflect.Type{reflect.TypeFor[*clusterspec.Cluster](), reflect.TypeFor[*machinespec.Machine](), reflect.TypeFor[*poolspec.Pool]()} {
 		for _, builder := range Builders(owner) {
 			kind := Of(reflect.New(builder.Type.Out(0).Elem().Elem()).Interface().(asoservice.Object))
 			if !slices.Contains(all, kind) {

@@ -8,19 +8,22 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 type admission func(obj, old client.Object, opts specs.Options) field.ErrorList
 
 // admissions holds the webhooks' rules for the kinds that people write.
 var admissions = map[string]admission{
-	"AzureCluster":             typed(specs.ValidateAzureCluster),
-	"AzureClusterIdentity":     typed(specs.ValidateAzureClusterIdentity),
-	"AzureClusterTemplate":     typed(specs.ValidateAzureClusterTemplate),
-	"AzureMachine":             typed(specs.ValidateAzureMachine),
-	"AzureMachineTemplate":     typed(specs.ValidateAzureMachineTemplate),
-	"AzureMachinePool":         typed(specs.ValidateAzureMachinePool),
-	"AzureMachinePoolTemplate": typed(specs.ValidateAzureMachinePoolTemplate),
+	"AzureCluster":             typed(clusterspec.Validate),
+	"AzureClusterIdentity":     typed(clusterspec.ValidateIdentity),
+	"AzureClusterTemplate":     typed(clusterspec.ValidateTemplate),
+	"AzureMachine":             typed(machinespec.Validate),
+	"AzureMachineTemplate":     typed(machinespec.ValidateTemplate),
+	"AzureMachinePool":         typed(poolspec.Validate),
+	"AzureMachinePoolTemplate": typed(poolspec.ValidateTemplate),
 }
 
 func typed[T client.Object](validate func(obj, old T, opts specs.Options) field.ErrorList) admission {

@@ -13,7 +13,8 @@ import (
 	"sigs.k8s.io/cluster-api/util/annotations"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 // suffix stands in for the random end of a machine's name. Cluster API's never has a vowel.
@@ -28,7 +29,7 @@ func (r *renderer) machine(in site, o *Object, machine *clusterv1.Machine) {
 		return
 	}
 	azureMachine := azure.Typed.(*infrav1.AzureMachine)
-	m, err := specs.NewMachine(specs.MachineInput{Cluster: in.specs, Machine: machine, AzureMachine: azureMachine})
+	m, err := machinespec.New(machinespec.Input{Cluster: in.specs, Machine: machine, AzureMachine: azureMachine})
 	if !r.accept(azure, azure.Key, err) {
 		return
 	}
@@ -46,7 +47,7 @@ func (r *renderer) within(in site, owner Key) bool {
 	return in.specs != nil
 }
 
-func machineResources(m *specs.Machine, generatedKey bool) []Resource {
+func machineResources(m *machinespec.Machine, generatedKey bool) []Resource {
 	resources := append(build(m), roleAssignments(m.RoleAssignments)...)
 	for _, resource := range resources {
 		resource.markOSProfile(generatedKey)
@@ -58,7 +59,7 @@ func machineResources(m *specs.Machine, generatedKey bool) []Resource {
 }
 
 // addMember gives a group the resources of one machine, whose name is not known yet.
-func (owner *Owner) addMember(m *specs.Machine, generatedKey, spread bool) {
+func (owner *Owner) addMember(m *machinespec.Machine, generatedKey, spread bool) {
 	names := []string{suffix, Later}
 	if !strings.Contains(m.Name(), suffix) {
 		names = []string{m.Name(), Later}
@@ -120,7 +121,7 @@ func (r *renderer) group(in site, o *Object, owner *Owner, roleLabel string, spe
 		Namespace: o.Namespace, Name: o.Name[:min(len(o.Name), 57)] + "-" + suffix,
 		Labels: map[string]string{roleLabel: o.Name}, Annotations: template.ObjectMeta.Annotations,
 	}
-	m, err := specs.NewMachine(specs.MachineInput{
+	m, err := machinespec.New(machinespec.Input{
 		Cluster: in.specs, Machine: &clusterv1.Machine{ObjectMeta: meta, Spec: spec},
 		AzureMachine: &infrav1.AzureMachine{ObjectMeta: meta, Spec: template.Spec},
 	})
@@ -146,7 +147,7 @@ func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) 
 		return
 	}
 	azurePool := azure.Typed.(*infrav1.AzureMachinePool)
-	p, err := specs.NewPool(specs.PoolInput{Cluster: in.specs, MachinePool: machinePool, AzureMachinePool: azurePool})
+	p, err := poolspec.New(poolspec.Input{Cluster: in.specs, MachinePool: machinePool, AzureMachinePool: azurePool})
 	if !r.accept(azure, azure.Key, err) || !r.accept(azure, azure.Key, p.Blocked()) {
 		return
 	}

@@ -13,6 +13,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 // Options say what the manifests cannot.
@@ -57,7 +58,7 @@ type renderer struct {
 // site is the cluster that machines are rendered in. Its specs are nil if the cluster is broken.
 type site struct {
 	name  string
-	specs *specs.Cluster
+	specs *clusterspec.Cluster
 }
 
 // Render works out the resources. It leaves the set's objects as the controllers would: with their pins,
@@ -158,9 +159,9 @@ func (r *renderer) cluster(o *Object, cluster *clusterv1.Cluster, objects []*Obj
 	}
 }
 
-func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *specs.Cluster {
+func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *clusterspec.Cluster {
 	azureCluster := o.Typed.(*infrav1.AzureCluster)
-	c, err := specs.NewCluster(cluster, azureCluster, r.options.Options)
+	c, err := clusterspec.New(cluster, azureCluster, r.options.Options)
 	if err == nil && azureCluster.Annotations[infrav1.PinnedAnnotation] == "" {
 		err = c.Observe(r.assume(o, azureCluster, c))
 	}
@@ -191,16 +192,16 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *specs.Cluster
 }
 
 // assume stands in for what ASO would see of the vnet.
-func (r *renderer) assume(o *Object, azureCluster *infrav1.AzureCluster, c *specs.Cluster) specs.Observed {
+func (r *renderer) assume(o *Object, azureCluster *infrav1.AzureCluster, c *clusterspec.Cluster) clusterspec.Observed {
 	network := azureCluster.Spec.NetworkSpec
 	elsewhere := !strings.HasPrefix(strings.ToLower(c.VnetID()), strings.ToLower(c.GroupID())+"/")
 	exists := network.Vnet.Tags[specs.OwnerTag(c.Name())] != "owned" && (elsewhere || network.Vnet.ID != "")
 	if !*cmp.Or(r.options.VnetExists, &exists) {
 		r.note(o, "assumes that the vnet is the cluster's own; if it is not, pass --vnet-exists")
-		return specs.Observed{VnetOwned: true}
+		return clusterspec.Observed{VnetOwned: true}
 	}
 	r.note(o, "assumes that the vnet and its subnets exist, and are only read; if not, pass --vnet-exists=false")
-	observed := specs.Observed{VnetCIDRs: network.Vnet.CIDRBlocks, SubnetCIDRs: map[string][]string{}}
+	observed := clusterspec.Observed{VnetCIDRs: network.Vnet.CIDRBlocks, SubnetCIDRs: map[string][]string{}}
 	for _, subnet := range network.Subnets {
 		observed.SubnetCIDRs[subnet.Name] = subnet.CIDRBlocks
 	}

@@ -16,15 +16,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
-	oldkubeadm "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta1" //nolint:staticcheck // Manifests written for CAPZ still use it.
+	oldkubeadm "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta1"
 	kubeadm "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
-	oldclusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta1" //nolint:staticcheck // Manifests written for CAPZ still use it.
+	oldclusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/manifest"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 )
 
 // CatalogName is the name of the ConfigMap that overrides the built-in sizes and regions.
@@ -59,7 +59,7 @@ type Object struct {
 type Set struct {
 	Objects map[Key]*Object
 	// Catalog is nil unless the manifests include its ConfigMap.
-	Catalog *specs.Catalog
+	Catalog *catalog.Catalog
 }
 
 // NewSet checks documents against their schemas, and passes over those of unrelated kinds.
@@ -161,7 +161,7 @@ func (s *Set) addCatalog(document *manifest.Document) error {
 	if err != nil {
 		return err
 	}
-	if s.Catalog, err = specs.ParseCatalog(configMap.Data); err != nil {
+	if s.Catalog, err = catalog.Parse(configMap.Data); err != nil {
 		return document.Errorf("data", "%v", err)
 	}
 	return nil

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 )
 
 type sku struct {
@@ -33,7 +33,7 @@ type sku struct {
 }
 
 // Catalog reads one or more JSON lists of SKUs.
-func Catalog(file string, text []byte) (*specs.CatalogData, error) {
+func Catalog(file string, text []byte) (*catalog.Data, error) {
 	var all []sku
 	for decoder := json.NewDecoder(bytes.NewReader(text)); len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0; {
 		var list []sku
@@ -48,7 +48,7 @@ func Catalog(file string, text []byte) (*specs.CatalogData, error) {
 		all = append(all, list...)
 	}
 
-	data := &specs.CatalogData{Regions: map[string]specs.CatalogRegion{}, Sizes: map[string]specs.Size{}}
+	data := &catalog.Data{Regions: map[string]catalog.Region{}, Sizes: map[string]catalog.Size{}}
 	for _, s := range all {
 		if s.ResourceType == "virtualMachines" {
 			data.Sizes[s.Name] = s.size()
@@ -65,7 +65,7 @@ func Catalog(file string, text []byte) (*specs.CatalogData, error) {
 			s.addFaultDomains(data)
 		}
 	}
-	slices.SortFunc(data.Restrictions, func(a, b specs.Restriction) int { return strings.Compare(a.Size+" "+a.Region, b.Size+" "+b.Region) })
+	slices.SortFunc(data.Restrictions, func(a, b catalog.Restriction) int { return strings.Compare(a.Size+" "+a.Region, b.Size+" "+b.Region) })
 	return data, nil
 }
 
@@ -87,8 +87,8 @@ func (s sku) figure(name string, unit float64) int {
 	return int(value * unit)
 }
 
-func (s sku) size() specs.Size {
-	size := specs.Size{VCPUs: s.figure("vCPUs", 1), MemoryMiB: s.figure("MemoryGB", 1024)}
+func (s sku) size() catalog.Size {
+	size := catalog.Size{VCPUs: s.figure("vCPUs", 1), MemoryMiB: s.figure("MemoryGB", 1024)}
 	if available := s.figure("vCPUsAvailable", 1); available != size.VCPUs {
 		size.AvailableVCPUs = available
 	}
@@ -100,7 +100,7 @@ func (s sku) size() specs.Size {
 }
 
 // addZones gives a region every zone that any size is offered in.
-func (s sku) addZones(data *specs.CatalogData) {
+func (s sku) addZones(data *catalog.Data) {
 	for _, info := range s.LocationInfo {
 		region := data.Regions[strings.ToLower(info.Location)]
 		region.Zones = append([]string{}, sets.List(sets.New(region.Zones...).Insert(info.Zones...))...)
@@ -108,7 +108,7 @@ func (s sku) addZones(data *specs.CatalogData) {
 	}
 }
 
-func (s sku) addFaultDomains(data *specs.CatalogData) {
+func (s sku) addFaultDomains(data *catalog.Data) {
 	for _, location := range s.Locations {
 		region := data.Regions[strings.ToLower(location)]
 		region.FaultDomains = min(3, s.figure("MaximumPlatformFaultDomainCount", 1))
@@ -117,7 +117,7 @@ func (s sku) addFaultDomains(data *specs.CatalogData) {
 }
 
 // addRestrictions also closes the zones of a region that the size is not offered in.
-func (s sku) addRestrictions(data *specs.CatalogData) {
+func (s sku) addRestrictions(data *catalog.Data) {
 	for _, info := range s.LocationInfo {
 		region := strings.ToLower(info.Location)
 		closed, whole := sets.New(data.Regions[region].Zones...).Delete(info.Zones...), false
@@ -128,9 +128,9 @@ func (s sku) addRestrictions(data *specs.CatalogData) {
 			}
 		}
 		if whole {
-			data.Restrictions = append(data.Restrictions, specs.Restriction{Size: s.Name, Region: region})
+			data.Restrictions = append(data.Restrictions, catalog.Restriction{Size: s.Name, Region: region})
 		} else if len(closed) > 0 {
-			data.Restrictions = append(data.Restrictions, specs.Restriction{Size: s.Name, Region: region, Zones: sets.List(closed)})
+			data.Restrictions = append(data.Restrictions, catalog.Restriction{Size: s.Name, Region: region, Zones: sets.List(closed)})
 		}
 	}
 }

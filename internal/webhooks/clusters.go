@@ -7,6 +7,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 // +kubebuilder:webhook:name=validation.azurecluster.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azurecluster,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azureclusters,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
@@ -16,13 +17,13 @@ import (
 func setupClusters(mgr ctrl.Manager, opts specs.Options) error {
 	return errors.Join(
 		validator[*infrav1.AzureCluster]{
-			faults: specs.ValidateAzureCluster, warnings: specs.AzureClusterWarnings, opts: opts,
+			faults: clusterspec.Validate, warnings: clusterspec.Warnings, opts: opts,
 		}.register(mgr, &infrav1.AzureCluster{}),
 		validator[*infrav1.AzureClusterTemplate]{
-			faults: specs.ValidateAzureClusterTemplate, warnings: specs.AzureClusterTemplateWarnings, template: true, opts: opts,
+			faults: clusterspec.ValidateTemplate, warnings: clusterspec.TemplateWarnings, template: true, opts: opts,
 		}.register(mgr, &infrav1.AzureClusterTemplate{}),
 		validator[*infrav1.AzureClusterIdentity]{
-			faults: specs.ValidateAzureClusterIdentity, warnings: specs.AzureClusterIdentityWarnings, opts: opts,
+			faults: clusterspec.ValidateIdentity, warnings: clusterspec.IdentityWarnings, opts: opts,
 			access: identityAccess{mgr.GetClient()}.check,
 		}.register(mgr, &infrav1.AzureClusterIdentity{}),
 	)

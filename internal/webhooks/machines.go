@@ -7,6 +7,8 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 // +kubebuilder:webhook:name=validation.azuremachine.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachine,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachines,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
@@ -18,19 +20,19 @@ import (
 func setupMachines(mgr ctrl.Manager, opts specs.Options) error {
 	return errors.Join(
 		validator[*infrav1.AzureMachine]{
-			faults: specs.ValidateAzureMachine, opts: opts,
+			faults: machinespec.Validate, opts: opts,
 		}.register(mgr, &infrav1.AzureMachine{}),
 		validator[*infrav1.AzureMachineTemplate]{
-			faults: specs.ValidateAzureMachineTemplate, template: true, opts: opts,
+			faults: machinespec.ValidateTemplate, template: true, opts: opts,
 		}.register(mgr, &infrav1.AzureMachineTemplate{}),
 		validator[*infrav1.AzureMachinePool]{
-			faults: specs.ValidateAzureMachinePool, opts: opts,
+			faults: poolspec.Validate, opts: opts,
 		}.register(mgr, &infrav1.AzureMachinePool{}),
 		validator[*infrav1.AzureMachinePoolTemplate]{
-			faults: specs.ValidateAzureMachinePoolTemplate, template: true, opts: opts,
+			faults: poolspec.ValidateTemplate, template: true, opts: opts,
 		}.register(mgr, &infrav1.AzureMachinePoolTemplate{}),
 		validator[*infrav1.AzureMachinePoolMachine]{
-			faults: specs.ValidateAzureMachinePoolMachine, opts: opts,
+			faults: poolspec.ValidateMachine, opts: opts,
 		}.register(mgr, &infrav1.AzureMachinePoolMachine{}),
 	)
 }

@@ -1,0 +1,184 @@
+// Package catalog knows VM sizes and regions.
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/yaml"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+)
+
+// Key is the ConfigMap key that holds a [Data] as YAML or JSON.
+const Key = "catalog.yaml"
+
+// Data is what an operator knows about a subscription. Each figure given overrides the built-in one.
+type Data struct {
+	Regions      map[string]Region `json:"regions,omitempty"`
+	Sizes        map[string]Size   `json:"sizes,omitempty"`
+	Restrictions []Restriction     `json:"restrictions,omitempty"`
+}
+
+// Region describes a region.
+type Region struct {
+	// Zones are the availability zones. An empty list means none; nil keeps the built-in ones.
+	Zones []string `json:"zones,omitzero"`
+	// FaultDomains is the most that an availability set can have.
+	FaultDomains int `json:"faultDomains,omitempty"`
+}
+
+// Size describes a VM size. A zero field means that the figure is unknown.
+type Size struct {
+	// VCPUs is Azure's nominal count.
+	VCPUs int `json:"vCPUs,omitempty"`
+	// AvailableVCPUs is set for a constrained size, such as Standard_E8-2s_v5, whose guest sees fewer.
+	AvailableVCPUs        int                  `json:"availableVCPUs,omitempty"`
+	MemoryMiB             int                  `json:"memoryMiB,omitempty"`
+	Architecture          infrav1.Architecture `json:"architecture,omitempty"`
+	AcceleratedNetworking *bool                `json:"acceleratedNetworking,omitempty"`
+}
+
+// Restriction says that the subscription cannot have a size in some zones of a region.
+type Restriction struct {
+	Size   string `json:"size"`
+	Region string `json:"region"`
+	// Zones is empty when the whole region is closed.
+	Zones []string `json:"zones,omitempty"`
+}
+
+// Catalog answers what ASO cannot ask Azure about sizes and regions.
+// A nil Catalog gives the built-in answers.
+type Catalog struct {
+	regions      map[string]Region
+	sizes        map[string]Size
+	restrictions map[sizeInRegion][]Restriction
+}
+
+type sizeInRegion struct{ size, region string }
+
+// Parse reads the data of the catalog ConfigMap, and refuses anything that it does not understand.
+func Parse(configMapData map[string]string) (*Catalog, error) {
+	text, ok := configMapData[Key]
+	if !ok || len(configMapData) > 1 {
+		return nil, fmt.Errorf("the catalog has the keys %q; it must have only %q", slices.Sorted(maps.Keys(configMapData)), Key)
+	}
+	var data Data
+	if err := yaml.UnmarshalStrict([]byte(text), &data); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", Key, err)
+	}
+	c := &Catalog{regions: map[string]Region{}, sizes: map[string]Size{}, restrictions: map[sizeInRegion][]Restriction{}}
+	faults := slices.Concat(c.addRegions(data.Regions), c.addSizes(data.Sizes), c.addRestrictions(data.Restrictions))
+	if len(faults) > 0 {
+		return nil, errors.Join(errors.New("invalid "+Key), faults.ToAggregate())
+	}
+	return c, nil
+}
+
+func (c *Catalog) addRegions(regions map[string]Region) field.ErrorList {
+	var faults field.ErrorList
+	for _, name := range slices.Sorted(maps.Keys(regions)) {
+		region, path := regions[name], field.NewPath("regions").Key(name)
+		if _, seen := c.regions[NormalizeRegion(name)]; seen {
+			faults = append(faults, field.Duplicate(path, name))
+		}
+		if region.FaultDomains < 0 || region.FaultDomains > 3 {
+			faults = append(faults, field.Invalid(path.Child("faultDomains"), region.FaultDomains, "use 1, 2 or 3"))
+		}
+		faults = append(faults, validateCatalogZones(path.Child("zones"), region.Zones)...)
+		slices.Sort(region.Zones)
+		c.regions[NormalizeRegion(name)] = region
+	}
+	return faults
+}
+
+func (c *Catalog) addSizes(sizes map[string]Size) field.ErrorList {
+	var faults field.ErrorList
+	architectures := []infrav1.Architecture{infrav1.ArchitectureAmd64, infrav1.ArchitectureArm64}
+	for _, name := range slices.Sorted(maps.Keys(sizes)) {
+		size, path := sizes[name], field.NewPath("sizes").Key(name)
+		if _, seen := c.sizes[strings.ToLower(name)]; seen {
+			faults = append(faults, field.Duplicate(path, name))
+		}
+		if min(size.VCPUs, size.AvailableVCPUs, size.MemoryMiB) < 0 {
+			faults = append(faults, field.Invalid(path, size, "figures cannot be negative; leave out those that are unknown"))
+		}
+		if size.Architecture != "" && !slices.Contains(architectures, size.Architecture) {
+			faults = append(faults, field.NotSupported(path.Child("architecture"), size.Architecture, architectures))
+		}
+		c.sizes[strings.ToLower(name)] = size
+	}
+	return faults
+}
+
+func (c *Catalog) addRestrictions(restrictions []Restriction) field.ErrorList {
+	var faults field.ErrorList
+	for i, restriction := range restrictions {
+		path := field.NewPath("restrictions").Index(i)
+		if restriction.Size == "" || restriction.Region == "" {
+			faults = append(faults, field.Required(path, "give both size and region"))
+		}
+		faults = append(faults, validateCatalogZones(path.Child("zones"), restriction.Zones)...)
+		key := sizeInRegion{strings.ToLower(restriction.Size), NormalizeRegion(restriction.Region)}
+		c.restrictions[key] = append(c.restrictions[key], restriction)
+	}
+	return faults
+}
+
+func validateCatalogZones(path *field.Path, zones []string) field.ErrorList {
+	var faults field.ErrorList
+	for i, zone := range zones {
+		if zone == "" || strings.Trim(zone, "0123456789") != "" || slices.Index(zones, zone) < i {
+			faults = append(faults, field.Invalid(path.Index(i), zone, `list each zone once, by its number, such as "1"`))
+		}
+	}
+	return faults
+}
+
+// Region returns a region's zones and its fault domain count.
+// An unknown region gets the cautious answer: no zones and two fault domains.
+func (c *Catalog) Region(name string) (zones []string, faultDomains int, known bool) {
+	name = NormalizeRegion(name)
+	zones, faultDomains, known = builtInRegion(name)
+	if c == nil {
+		return zones, faultDomains, known
+	}
+	region := c.regions[name]
+	if region.Zones != nil {
+		zones, known = slices.Clone(region.Zones), true
+	}
+	return zones, cmp.Or(region.FaultDomains, faultDomains), known
+}
+
+// Size returns what is known of a VM size.
+func (c *Catalog) Size(name string) Size {
+	name = strings.ToLower(name)
+	size := sizeFromName(name)
+	if c == nil {
+		return size
+	}
+	given := c.sizes[name]
+	return Size{
+		VCPUs:                 cmp.Or(given.VCPUs, size.VCPUs),
+		AvailableVCPUs:        cmp.Or(given.AvailableVCPUs, size.AvailableVCPUs),
+		MemoryMiB:             cmp.Or(given.MemoryMiB, size.MemoryMiB),
+		Architecture:          cmp.Or(given.Architecture, size.Architecture),
+		AcceleratedNetworking: cmp.Or(given.AcceleratedNetworking, size.AcceleratedNetworking),
+	}
+}
+
+// Restricted reports whether the size is closed in the zone. The empty zone asks about the whole region.
+func (c *Catalog) Restricted(size, region, zone string) bool {
+	if c == nil {
+		return false
+	}
+	restrictions := c.restrictions[sizeInRegion{strings.ToLower(size), NormalizeRegion(region)}]
+	return slices.ContainsFunc(restrictions, func(r Restriction) bool {
+		return len(r.Zones) == 0 || slices.Contains(r.Zones, zone)
+	})
+}

@@ -1,0 +1,88 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/pinned"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/vm"
+)
+
+// editableMachineFields may change on an AzureMachine. Every other field is frozen.
+var editableMachineFields = []string{
+	"providerID", "vmSize", "failureDomain", "dnsServers", "additionalCapabilities", "additionalTags", "vmExtensions",
+}
+
+// Validate returns every fault of an AzureMachine. On create, old is nil.
+func Validate(machine, old *infrav1.AzureMachine, _ specs.Options) field.ErrorList {
+	if old == nil {
+		return machineFaults(machine)
+	}
+	faults := vm.WithoutOldFaults(machineFaults(machine), machineFaults(old))
+	faults = append(faults, vm.ProviderIDFaults(old.Spec.ProviderID, machine.Spec.ProviderID)...)
+
+	pins, _ := pinned.Read[machinePins](old) // Unreadable pins must not block the update that repairs them.
+	if pins.Subnet == "" {
+		// No subnet has been chosen yet, so the user may still name one.
+		pins.Subnet = vm.WithDefaults(&machine.Spec).NetworkInterfaces[0].SubnetName
+	}
+	for _, name := range vm.Changed(&old.Spec, &machine.Spec, pins.Pins) {
+		firstSet := name == "disableVMBootstrapExtension" && old.Spec.DisableVMBootstrapExtension == nil
+		if !firstSet && !slices.Contains(editableMachineFields, name) {
+			faults = append(faults, field.Forbidden(field.NewPath("spec", name), "cannot be changed, because a VM is written once; replace the machine"))
+		}
+	}
+	return faults
+}
+
+func machineFaults(machine *infrav1.AzureMachine) field.ErrorList {
+	path, spec := field.NewPath("spec"), &machine.Spec
+	faults := vm.Validate(vm.Paths{Spec: path, Template: path}, spec)
+	if _, fault := pinned.Read[machinePins](machine); fault != nil {
+		faults = append(faults, fault)
+	}
+	if spec.ProviderID == "" {
+		return append(faults, validateVMName(path, machineName(machine), spec)...)
+	}
+	faults = vm.WithoutPlacementFault(faults, path)
+	return append(faults, vm.ValidateOptionalID(path.Child("providerID"), armid.FromProviderID(spec.ProviderID), "Microsoft.Compute/virtualMachines")...)
+}
+
+// validateVMName checks the names that a VM's name leads to. The path is that of the parent of dataDisks.
+func validateVMName(path *field.Path, name string, spec *infrav1.AzureMachineSpec) field.ErrorList {
+	var faults field.ErrorList
+	namePath := field.NewPath("metadata", "name")
+	if len(name) > vm.MaxName {
+		faults = append(faults, field.Invalid(namePath, name, fmt.Sprintf("Azure limits a VM's name to %d characters; use a shorter one", vm.MaxName)))
+	}
+	if vm.IsWindows(spec) && name != "" && (strings.Contains(name, ".") || strings.Trim(name, "0123456789") == "") {
+		faults = append(faults, field.Invalid(namePath, name, "a Windows computer name cannot hold a dot or be a number; use another name"))
+	}
+	for i, disk := range spec.DataDisks {
+		if len(vm.DataDiskName(name, disk)) > maxComputeResource {
+			faults = append(faults, field.Invalid(path.Child("dataDisks").Index(i).Child("nameSuffix"), disk.NameSuffix,
+				fmt.Sprintf("the disk's name %q is over Azure's limit of %d characters; shorten the suffix", vm.DataDiskName(name, disk), maxComputeResource)))
+		}
+	}
+	return faults
+}
+
+// ValidateTemplate returns every fault of an AzureMachineTemplate. On create, old is nil.
+func ValidateTemplate(template, old *infrav1.AzureMachineTemplate, opts specs.Options) field.ErrorList {
+	path, spec := field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
+	faults := append(vm.Validate(vm.Paths{Spec: path, Template: path}, spec), vm.ValidateTemplate(path, spec)...)
+	if old == nil {
+		return faults
+	}
+	faults = vm.WithoutOldFaults(faults, ValidateTemplate(old, nil, opts))
+	for _, name := range vm.Changed(&old.Spec.Template.Spec, spec, vm.Pins{}) {
+		faults = append(faults, field.Forbidden(path.Child(name), vm.FrozenTemplateFix))
+	}
+	return faults
+}
