@@ -32,13 +32,13 @@ func OwnerTag(clusterName string) string {
 }
 
 // ProviderID returns the provider ID of a VM, scale set or instance. As on Nodes, its group is in lower case.
-func ProviderID(armID string) string {
-	const groupSegment = 4
-	segments := strings.Split(armID, "/")
-	if len(segments) > groupSegment {
-		segments[groupSegment] = strings.ToLower(segments[groupSegment])
+func ProviderID(id string) string {
+	if parsed, ok := armid.Parse(id); ok {
+		start := len(armid.Group(parsed.SubscriptionID, ""))
+		end := start + len(parsed.ResourceGroupName)
+		id = id[:start] + strings.ToLower(id[start:end]) + id[end:]
 	}
-	return armid.ProviderIDPrefix + strings.Join(segments, "/")
+	return armid.ProviderIDPrefix + id
 }
 
 // SecretSpec is a Secret that an ASO object names, and that must exist before it.

@@ -2,8 +2,10 @@
 package armid
 
 import (
-	"regexp"
 	"strings"
+	"unicode"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 )
 
 // Group returns the Azure ID of a resource group.
@@ -31,26 +33,19 @@ func Name(id string) string {
 	return id[strings.LastIndex(id, "/")+1:]
 }
 
-// armID is the ID of a resource in a resource group, taken apart.
-type armID struct {
-	SubscriptionID, group string
-	// resourceType includes the provider and any parents: "Microsoft.Network/virtualNetworks/subnets".
-	resourceType string
-	name         string
-}
-
-var armIDPattern = regexp.MustCompile(`(?i)^/subscriptions/([^/]+)/resourceGroups/([^/]+)/providers/([^/]+)((?:/[^/]+/[^/]+)+)$`)
-
-// Parse reads the ID of a resource in a resource group, in any letter case.
-func Parse(id string) (armID, bool) {
-	match := armIDPattern.FindStringSubmatch(id)
-	if match == nil {
-		return armID{}, false
-	}
-	parsed := armID{SubscriptionID: match[1], group: match[2], resourceType: match[3], name: Name(id)}
-	segments := strings.Split(match[4], "/")
-	for i := 1; i < len(segments); i += 2 {
-		parsed.resourceType += "/" + segments[i]
+// Parse reads the ID of a resource in a resource group, in any letter case. Any other text gives an empty ID.
+func Parse(id string) (*arm.ResourceID, bool) {
+	// The library trims spaces and skips empty segments, which would let a misspelt ID pass for a sound one.
+	id = strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return '_'
+		}
+		return r
+	}, id)
+	parsed, err := arm.ParseResourceID(id)
+	if err != nil || parsed.Name == "" || !strings.EqualFold(parsed.String(), id) ||
+		!strings.HasPrefix(strings.ToLower(id), strings.ToLower(Group(parsed.SubscriptionID, parsed.ResourceGroupName))+"/providers/") {
+		return &arm.ResourceID{}, false
 	}
 	return parsed, true
 }
@@ -58,7 +53,8 @@ func Parse(id string) (armID, bool) {
 // Is reports whether id names a resource of the type, such as "Microsoft.Compute/diskEncryptionSets".
 func Is(id, resourceType string) bool {
 	parsed, ok := Parse(id)
-	return ok && strings.EqualFold(parsed.resourceType, resourceType)
+	// The library gives an extension of another resource only its own type.
+	return ok && strings.EqualFold(parsed.ResourceType.String(), resourceType) && strings.Count(id, "/") == 6+2*len(parsed.ResourceType.Types)
 }
 
 // ProviderIDPrefix goes before an Azure ID to make a provider ID.
