@@ -3,9 +3,7 @@ package controllers
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	"k8s.io/utils/ptr"
@@ -90,16 +88,6 @@ func (in *poolInputs) withBootstrapData(ctx context.Context, e *env) (*poolspec.
 	return complete, invalid(err)
 }
 
-// model changes when the instances need replacing. A new bootstrap config does that; new data in the old one does not.
-func (in *poolInputs) model() string {
-	config := in.machinePool.Spec.Template.Spec.Bootstrap.ConfigRef
-	if !config.IsDefined() {
-		return in.poolSpecs.Model()
-	}
-	sum := sha256.Sum256([]byte(config.Kind + "/" + config.Name))
-	return fmt.Sprintf("%s-%x", in.poolSpecs.Model(), sum[:4])
-}
-
 func (in *poolInputs) uniform() bool { return in.poolSpecs.Mode() == infrav1.OrchestrationUniform }
 
 // poolScope is one reconcile of an AzureMachinePool.
@@ -175,7 +163,7 @@ func (s *poolScope) prepare(ctx context.Context) error {
 	}
 	s.note(conditionSpecApplied, "NotAllApplied", warnings)
 	s.annotate(infrav1.PinnedAnnotation, s.poolSpecs.Pins())
-	s.annotate(modelAnnotation, s.model())
+	s.annotate(modelAnnotation, s.poolSpecs.Model())
 	s.noteFirstModel()
 	if err := errors.Join(s.save(ctx), s.planSearch(ctx)); err != nil {
 		return err

@@ -128,7 +128,7 @@ func (s *poolScope) decide(set *scaleSet) (rollout.Decision, error) {
 }
 
 func (s *poolScope) instances(set *scaleSet) (instances []rollout.Instance) {
-	model := s.model()
+	model := s.poolSpecs.Model()
 	// Nothing is replaced while its replacement could not be made.
 	frozen := s.NoPoolRollouts || s.blocked != nil || (s.uniform() && s.modelOf(set) != model)
 	for _, m := range s.members {
@@ -212,7 +212,7 @@ func (s *poolScope) addFlexible(ctx context.Context, zone string) error {
 	if err != nil {
 		return invalid(err)
 	}
-	return s.add(ctx, name, vm.ProviderID(), map[string]string{modelAnnotation: s.model(), zoneAnnotation: zone})
+	return s.add(ctx, name, vm.ProviderID(), map[string]string{modelAnnotation: s.poolSpecs.Model(), zoneAnnotation: zone})
 }
 
 func (s *poolScope) add(ctx context.Context, name, providerID string, annotations map[string]string) error {

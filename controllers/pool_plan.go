@@ -99,7 +99,7 @@ func (s *poolScope) noteFirstModel() {
 	if s.setExists() && s.modelOf(s.set) == "" && s.poolSpecs.Blocked() == nil {
 		model := modelUnknown
 		if s.poolSpecs.SameSizeAndImage(s.set) {
-			model = s.model()
+			model = s.poolSpecs.Model()
 		}
 		s.annotate(firstModelAnnotation, model)
 	}
@@ -115,13 +115,13 @@ func (s *poolScope) setNeedsWrite(live *scaleSet, changed bool) bool {
 	case s.scaledExternally():
 		// Instances may be added at any time, so the join token has to stay fresh.
 		current := s.complete.UniformScaleSets(0)[0].Spec.Tags[poolspec.CustomDataHashTag]
-		return changed || s.modelOf(live) != s.model() || live.Status.Tags[poolspec.CustomDataHashTag] != current
+		return changed || s.modelOf(live) != s.poolSpecs.Model() || live.Status.Tags[poolspec.CustomDataHashTag] != current
 	case s.unaccounted(live) != 0:
 		// An instance gets the model of the set at the time that it is found.
 		return false
 	}
 	decision, _ := s.decide(live)
-	return changed || s.modelOf(live) != s.model() || decision.Create > 0
+	return changed || s.modelOf(live) != s.poolSpecs.Model() || decision.Create > 0
 }
 
 // prepareSet fills in the bootstrap data and the capacity, and leaves out what others may have changed.
@@ -136,11 +136,11 @@ func (s *poolScope) prepareSet(ctx context.Context, wanted, live *scaleSet) erro
 	wanted.Spec.Sku, wanted.Spec.VirtualMachineProfile = complete.Sku, complete.VirtualMachineProfile
 	wanted.Spec.Tags[poolspec.CustomDataHashTag] = complete.Tags[poolspec.CustomDataHashTag]
 	if live == nil || asoservice.Observe(live).Absent {
-		s.annotate(firstModelAnnotation, s.model())
+		s.annotate(firstModelAnnotation, s.poolSpecs.Model())
 		return s.save(ctx)
 	}
 
-	wanted.Spec.Tags[modelTag] = s.model()
+	wanted.Spec.Tags[modelTag] = s.poolSpecs.Model()
 	// The cloud provider has put its backend pools there.
 	wanted.Spec.VirtualMachineProfile.NetworkProfile = nil
 	decision, err := s.decide(live)

@@ -23,7 +23,7 @@ const (
 func (s *poolScope) reportMembers() asoservice.Result {
 	var result asoservice.Result
 	var providerIDs []string
-	provisioned, outdated, model := 0, 0, s.model()
+	provisioned, outdated, model := 0, 0, s.poolSpecs.Model()
 	for _, m := range s.members {
 		providerIDs = append(providerIDs, m.Spec.ProviderID)
 		if m.provisioned() {

@@ -103,7 +103,7 @@ func (s *memberScope) reconcile(ctx context.Context) asoservice.Result {
 		return asoservice.ResultOf(err)
 	}
 	status := &s.poolMachine.Status
-	status.LatestModelApplied = s.poolMachine.Annotations[modelAnnotation] == s.model()
+	status.LatestModelApplied = s.poolMachine.Annotations[modelAnnotation] == s.poolSpecs.Model()
 	node := s.observeNode(ctx)
 	if conditions.IsFalse(s.poolMachine, conditionNode) {
 		s.maxAge = unhealthyRecheck

@@ -10,6 +10,7 @@ import (
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/vm"
@@ -116,6 +117,15 @@ func (p *Pool) hashModel(kubernetesVersion string) string {
 	text, _ := json.Marshal(model) // Only an infinite price cannot be encoded, and that blocks the pool.
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:5])
+}
+
+// bootstrapSuffix makes a new bootstrap config replace the instances. New data in the old one does not.
+func bootstrapSuffix(config clusterv1.ContractVersionedObjectReference) string {
+	if !config.IsDefined() {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(config.Kind + "/" + config.Name))
+	return "-" + hex.EncodeToString(sum[:4])
 }
 
 func imageModel(image *infrav1.Image) (id, plan string) {

@@ -99,7 +99,7 @@ func New(in Input) (*Pool, error) {
 		p.vm.ResolvePins(paths, &p.pins.Pins, p.vm.Cluster.SubnetNames(infrav1.SubnetNode, infrav1.SubnetCluster)),
 		p.placementFaults(paths, version),
 	)
-	p.model = p.hashModel(version)
+	p.model = p.hashModel(version) + bootstrapSuffix(owner.Spec.Template.Spec.Bootstrap.ConfigRef)
 	if len(faults) > 0 {
 		p.blocked = faults.ToAggregate()
 	}

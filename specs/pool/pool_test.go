@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest"
@@ -125,6 +126,12 @@ func TestModelIsStableAcrossReleases(t *testing.T) {
 		if got := mustPool(t, poolInput(t, "", fields)).Model(); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+
+	in := poolInput(t, "", "")
+	in.MachinePool.Spec.Template.Spec.Bootstrap.ConfigRef = clusterv1.ContractVersionedObjectReference{Kind: "KubeadmConfig", Name: "boot"}
+	if got, want := mustPool(t, in).Model(), "f615475ccf-ff07019a"; got != want {
+		t.Errorf("with a bootstrap config: got %s, want %s", got, want)
 	}
 }
 
