@@ -37,7 +37,7 @@ func searchService() asoservice.Service[*compute.VirtualMachine, *poolScope] {
 		Name: "instance-search", Borrow: true, Writes: asoservice.NeverWritten, ProvedBy: asoservice.Nothing,
 		Specs: func(s *poolScope) (probes []handle, _ error) {
 			for _, number := range s.searching {
-				probe := s.poolSpecs.Handle(s.poolSpecs.InstanceID(number))
+				probe := s.poolSpecs.InstanceObject(s.poolSpecs.InstanceID(number))
 				probe.Name = "probe-" + probe.Name // The pool machine makes a handle of its own.
 				probes = append(probes, probe)
 			}

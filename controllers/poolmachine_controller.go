@@ -30,7 +30,7 @@ var observePlan = func() *asoservice.Plan[*memberScope] {
 	plan.Add(asoservice.Service[vm, *memberScope]{
 		Name: vmServiceName, Condition: conditionVM, Irreplaceable: true, Writes: asoservice.NeverWritten, ProvedBy: asoservice.Parent,
 		Specs: func(s *memberScope) ([]vm, error) {
-			return []vm{s.poolSpecs.Handle(s.poolMachine.Spec.ProviderID)}, nil
+			return []vm{s.poolSpecs.InstanceObject(s.poolMachine.Spec.ProviderID)}, nil
 		},
 		Owns:   func(s *memberScope, live vm) bool { return s.isInstance(live) },
 		MaxAge: func(s *memberScope, _ vm) time.Duration { return s.maxAge },

@@ -256,20 +256,19 @@ func (p *Pool) Secrets() []specs.SecretSpec {
 	return p.vm.Secrets(p.ID())
 }
 
-// Handle returns a sealed object through which ASO can read and delete one instance that Azure created:
+// InstanceObject returns an object, never written, through which ASO can read and delete one instance that Azure created:
 // a Uniform set's, or a VM of a Flexible set with a profile. It takes an Azure ID or a provider ID.
-func (p *Pool) Handle(instanceID string) *compute.VirtualMachine {
+func (p *Pool) InstanceObject(instanceID string) *compute.VirtualMachine {
 	// The ID is built afresh, because a provider ID has its group in lower case.
 	name := armid.Name(instanceID)
 	id := armid.Compute(p.vm.Cluster.GroupID(), "virtualMachines", name)
 	if armid.Is(armid.FromProviderID(instanceID), "Microsoft.Compute/virtualMachineScaleSets/virtualMachines") {
 		id, name = armid.Child(p.ID(), "virtualMachines", name), p.name+"_"+name
 	}
-	handle := &compute.VirtualMachine{
+	return &compute.VirtualMachine{
 		ObjectMeta: p.vm.Cluster.ObjectMeta(id),
 		Spec:       compute.VirtualMachine_Spec{AzureName: name, Owner: aso.OwnedBy(p.vm.Cluster.GroupID()), Location: new(p.vm.Cluster.Spec().Location)},
 	}
-	return handle
 }
 
 // Member returns one VM of a Flexible pool. A name that cannot be a computer name is shortened and stays

@@ -35,7 +35,7 @@ func poolObjects(t *testing.T, pool *Pool) []genruntime.ARMMetaObject {
 	t.Helper()
 	all := slices.Concat(spectest.Objects(pool.UniformScaleSets(3)), spectest.Objects(pool.FlexibleScaleSets()), spectest.Objects(pool.RoleAssignments("principal")))
 	if pool.Mode() == infrav1.OrchestrationUniform {
-		return append(all, pool.Handle(pool.InstanceID(7)))
+		return append(all, pool.InstanceObject(pool.InstanceID(7)))
 	}
 	return append(all, vmtest.MachineObjects(mustMember(t, pool, pool.Name()+"-abcde", ""))...)
 }

@@ -48,12 +48,12 @@ func TestAnyValidPoolGivesValidObjects(t *testing.T) {
 			vmtest.CheckBuilds(t, in.AzureMachinePool, func() ([]genruntime.ARMMetaObject, func()) {
 				pool := mustPool(t, in)
 				models = append(models, pool.Model())
-				// A handle's ID is not the one that its name implies, by design.
+				// An instance object's ID is not the one that its name implies, by design.
 				objects := slices.DeleteFunc(poolObjects(t, pool), func(o genruntime.ARMMetaObject) bool {
 					return genruntime.GetResourceIDOrDefault(o) == pool.InstanceID(7)
 				})
-				handle := pool.Handle(specs.ProviderID(armid.Compute(in.Cluster.GroupID(), "virtualMachines", pool.Name()+"_1a2b")))
-				return append(objects, handle), func() {
+				instance := pool.InstanceObject(specs.ProviderID(armid.Compute(in.Cluster.GroupID(), "virtualMachines", pool.Name()+"_1a2b")))
+				return append(objects, instance), func() {
 					vmtest.StorePins(in.AzureMachinePool, pool.Pins())
 					in.AzureMachinePool.Spec.ProviderID = pool.ProviderID()
 				}
