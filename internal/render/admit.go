@@ -7,31 +7,20 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/admission"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
-	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
-	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
-	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
-type admission func(obj, old client.Object, opts specs.Options) field.ErrorList
-
 // admissions holds the webhooks' rules for the kinds that people write.
-var admissions = map[string]admission{
-	"AzureCluster":             typed(clusterspec.Validate),
-	"AzureClusterIdentity":     typed(clusterspec.ValidateIdentity),
-	"AzureClusterTemplate":     typed(clusterspec.ValidateTemplate),
-	"AzureMachine":             typed(machinespec.Validate),
-	"AzureMachineTemplate":     typed(machinespec.ValidateTemplate),
-	"AzureMachinePool":         typed(poolspec.Validate),
-	"AzureMachinePoolTemplate": typed(poolspec.ValidateTemplate),
-}
-
-func typed[T client.Object](validate func(obj, old T, opts specs.Options) field.ErrorList) admission {
-	return func(obj, old client.Object, opts specs.Options) field.ErrorList {
-		before, _ := old.(T)
-		return validate(obj.(T), before, opts)
+var admissions = func() map[string]*admission.Rule {
+	rules := map[string]*admission.Rule{}
+	for kind, rule := range admission.Rules {
+		if !rule.Generated {
+			rules[kind] = &rule
+		}
 	}
-}
+	return rules
+}()
 
 // Admit returns why the webhooks would refuse the object or, if old is not nil, the update.
 func (o *Object) Admit(old *Object, opts specs.Options) []Fault {
@@ -39,8 +28,8 @@ func (o *Object) Admit(old *Object, opts specs.Options) []Fault {
 	if old != nil {
 		before = old.Typed
 	}
-	if admit := admissions[o.Kind]; admit != nil {
-		return o.faults(admit(o.Typed, before, opts).ToAggregate())
+	if rule := admissions[o.Kind]; rule != nil {
+		return o.faults(rule.Faults(o.Typed, before, opts).ToAggregate())
 	}
 	return nil
 }

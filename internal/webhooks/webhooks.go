@@ -3,64 +3,77 @@ package webhooks
 
 import (
 	"context"
-	"errors"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/cluster-api/util/topology"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+	ctrladmission "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/admission"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
+
+// +kubebuilder:webhook:name=validation.azurecluster.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azurecluster,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azureclusters,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azureclustertemplate.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azureclustertemplate,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azureclustertemplates,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azureclusteridentity.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azureclusteridentity,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azureclusteridentities,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azuremachine.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachine,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachines,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azuremachinetemplate.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachinetemplate,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachinetemplates,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azuremachinepool.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachinepool,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachinepools,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azuremachinepooltemplate.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachinepooltemplate,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachinepooltemplates,verbs=create;update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=validation.azuremachinepoolmachine.infrastructure.cluster.x-k8s.io,path=/validate-infrastructure-cluster-x-k8s-io-v1beta1-azuremachinepoolmachine,groups=infrastructure.cluster.x-k8s.io,versions=v1beta1,resources=azuremachinepoolmachines,verbs=update,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
 
 // Setup registers every webhook with the manager.
 func Setup(mgr ctrl.Manager, opts specs.Options) error {
 	setupGuard(mgr)
-	return errors.Join(setupClusters(mgr, opts), setupMachines(mgr, opts))
+	for _, rule := range admission.Rules {
+		v := validator{rule: rule, opts: opts, access: identityAccess{mgr.GetClient()}}
+		//nolint:staticcheck // WithValidator needs the kind at compile time.
+		if err := ctrl.NewWebhookManagedBy(mgr, rule.Object).WithCustomValidator(v).Complete(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// validator serves one kind's rules from package specs. Both functions get a nil old object on create.
-type validator[T client.Object] struct {
-	faults func(obj, old T, opts specs.Options) field.ErrorList
-	// warnings may be nil.
-	warnings func(obj, old T, opts specs.Options) []string
-	// access finds what the requesting user may not ask for. It may be nil.
-	access func(ctx context.Context, user authenticationv1.UserInfo, obj, old T) (field.ErrorList, error)
-	// template lets the topology controller try out, in a dry run, a change that would be refused.
-	template bool
-	opts     specs.Options
+// validator serves one kind's rule.
+type validator struct {
+	rule   admission.Rule
+	opts   specs.Options
+	access identityAccess
 }
 
-// register takes an empty object of the kind.
-func (v validator[T]) register(mgr ctrl.Manager, kind T) error {
-	return ctrl.NewWebhookManagedBy(mgr, kind).WithValidator(v).Complete()
+func (v validator) ValidateCreate(ctx context.Context, obj runtime.Object) (ctrladmission.Warnings, error) {
+	return v.validate(ctx, obj.(client.Object), nil)
 }
 
-func (v validator[T]) ValidateCreate(ctx context.Context, obj T) (admission.Warnings, error) {
-	var none T
-	return v.ValidateUpdate(ctx, none, obj)
+func (v validator) ValidateUpdate(ctx context.Context, old, obj runtime.Object) (ctrladmission.Warnings, error) {
+	return v.validate(ctx, obj.(client.Object), old.(client.Object))
 }
 
-func (v validator[T]) ValidateUpdate(ctx context.Context, old, obj T) (admission.Warnings, error) {
-	request, err := admission.RequestFromContext(ctx)
+func (validator) ValidateDelete(context.Context, runtime.Object) (ctrladmission.Warnings, error) {
+	return nil, nil
+}
+
+func (v validator) validate(ctx context.Context, obj, old client.Object) (ctrladmission.Warnings, error) {
+	request, err := ctrladmission.RequestFromContext(ctx)
 	if err != nil {
 		return nil, apierrors.NewInternalError(err)
 	}
-	if v.template && topology.IsDryRunRequest(request, obj) {
-		var none T
-		old = none
+	if v.rule.Template && topology.IsDryRunRequest(request, obj) {
+		old = nil
 	}
-	var warnings admission.Warnings
-	if v.warnings != nil {
-		warnings = v.warnings(obj, old, v.opts)
+	var warnings []string
+	if v.rule.Warnings != nil {
+		warnings = v.rule.Warnings(obj, old, v.opts)
 	}
-	faults := v.faults(obj, old, v.opts)
-	if v.access != nil {
-		denied, err := v.access(ctx, request.UserInfo, obj, old)
+	faults := v.rule.Faults(obj, old, v.opts)
+	if identity, ok := obj.(*infrav1.AzureClusterIdentity); ok {
+		before, _ := old.(*infrav1.AzureClusterIdentity)
+		denied, err := v.access.check(ctx, request.UserInfo, identity, before)
 		if err != nil {
 			return warnings, apierrors.NewInternalError(err)
 		}
@@ -71,5 +84,3 @@ func (v validator[T]) ValidateUpdate(ctx context.Context, old, obj T) (admission
 	}
 	return warnings, nil
 }
-
-func (validator[T]) ValidateDelete(context.Context, T) (admission.Warnings, error) { return nil, nil }

@@ -1,0 +1,45 @@
+// Package admission holds the one table of rules that the webhooks serve and capaso applies.
+package admission
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
+)
+
+// Rule admits one kind. Its functions take a nil old object on create.
+type Rule struct {
+	// Object is an empty one of the kind.
+	Object client.Object
+	Faults func(obj, old client.Object, opts specs.Options) field.ErrorList
+	// Warnings may be nil.
+	Warnings func(obj, old client.Object, opts specs.Options) []string
+	// Template lets the topology controller try out, in a dry run, a change that would be refused.
+	Template bool
+	// Generated marks a kind that only the manager creates, and that no manifest holds.
+	Generated bool
+}
+
+// Rules has a row for each kind. The API server calls only those with a marker in package webhooks.
+var Rules = map[string]Rule{
+	"AzureCluster":             {Object: &infrav1.AzureCluster{}, Faults: typed(clusterspec.Validate), Warnings: typed(clusterspec.Warnings)},
+	"AzureClusterIdentity":     {Object: &infrav1.AzureClusterIdentity{}, Faults: typed(clusterspec.ValidateIdentity), Warnings: typed(clusterspec.IdentityWarnings)},
+	"AzureClusterTemplate":     {Object: &infrav1.AzureClusterTemplate{}, Faults: typed(clusterspec.ValidateTemplate), Warnings: typed(clusterspec.TemplateWarnings), Template: true},
+	"AzureMachine":             {Object: &infrav1.AzureMachine{}, Faults: typed(machinespec.Validate)},
+	"AzureMachineTemplate":     {Object: &infrav1.AzureMachineTemplate{}, Faults: typed(machinespec.ValidateTemplate), Template: true},
+	"AzureMachinePool":         {Object: &infrav1.AzureMachinePool{}, Faults: typed(poolspec.Validate)},
+	"AzureMachinePoolTemplate": {Object: &infrav1.AzureMachinePoolTemplate{}, Faults: typed(poolspec.ValidateTemplate), Template: true},
+	"AzureMachinePoolMachine":  {Object: &infrav1.AzureMachinePoolMachine{}, Faults: typed(poolspec.ValidateMachine), Generated: true},
+}
+
+func typed[T client.Object, R field.ErrorList | []string](check func(obj, old T, opts specs.Options) R) func(obj, old client.Object, opts specs.Options) R {
+	return func(obj, old client.Object, opts specs.Options) R {
+		before, _ := old.(T)
+		return check(obj.(T), before, opts)
+	}
+}
