@@ -4,10 +4,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +17,7 @@ import (
 	"sigs.k8s.io/cluster-api/util/flags"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/features"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/version"
 )
 
@@ -97,21 +96,19 @@ func parseFlags(args []string) (*settings, error) {
 }
 
 func setGates(c *controllers.Options, values map[string]string) error {
-	c.Specs.MachinePool = true
-	var unused bool
-	gates := map[string]*bool{
-		"MachinePool": &c.Specs.MachinePool, "EdgeZone": &c.Specs.EdgeZone, "APIServerILB": &c.Specs.APIServerILB,
-		"SkipMachinePoolModelReconciliation": &c.NoPoolRollouts,
-		// CAPZ's gates for AKS.
-		"AKS": &unused, "AKSResourceHealth": &unused, "ASOAPI": &unused,
+	var names []string
+	for name := range features.Known {
+		names = append(names, string(name))
 	}
+	slices.Sort(names)
+	gates := features.New()
 	for name, value := range values {
-		on, err := strconv.ParseBool(value)
-		if gates[name] == nil || err != nil {
-			return fmt.Errorf("--feature-gates: cannot set %s=%s; give true or false for any of %s", name, value, strings.Join(slices.Sorted(maps.Keys(gates)), ", "))
+		if !slices.Contains(names, name) || gates.Set(name+"="+value) != nil {
+			return fmt.Errorf("--feature-gates: cannot set %s=%s; give true or false for any of %s", name, value, strings.Join(names, ", "))
 		}
-		*gates[name] = on
 	}
+	features.Apply(gates, &c.Specs)
+	c.NoPoolRollouts = gates.Enabled(features.NoPoolRollouts)
 	return nil
 }
 
