@@ -29,7 +29,7 @@ func (c *Cluster) NamedResources() (ids []string) {
 }
 
 // RetainedBy returns the disk or the storage account of a volume that is to outlive its claim, or "".
-// A file share or a blob container lies in the cluster's group unless its handle names another.
+// A file share or a blob container lies in the cluster's group unless its volumeHandle names another.
 func RetainedBy(volume *corev1.PersistentVolume, clusterGroupID string) string {
 	switch source := volume.Spec.PersistentVolumeSource; {
 	case volume.Spec.PersistentVolumeReclaimPolicy != corev1.PersistentVolumeReclaimRetain:
