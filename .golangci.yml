@@ -19,6 +19,10 @@ linters:
       - path: _test\.go
         linters: [revive]
         source: '\. "github.com/onsi/gomega"'
+      # Within the module a name can explain itself.
+      - path: (^|/)internal/
+        linters: [revive]
+        text: "^exported: exported .* should have comment"
 
 formatters:
   enable:

@@ -3,9 +3,7 @@ package controllers
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	"k8s.io/utils/ptr"
@@ -16,7 +14,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 const (
@@ -33,8 +31,8 @@ type poolInputs struct {
 	machinePool *clusterv1.MachinePool
 	set         *compute.VirtualMachineScaleSet
 
-	input     specs.PoolInput
-	poolSpecs *specs.Pool
+	input     poolspec.Input
+	poolSpecs *poolspec.Pool
 }
 
 func (in *poolInputs) load(ctx context.Context, s *session) error {
@@ -52,25 +50,25 @@ func (in *poolInputs) load(ctx context.Context, s *session) error {
 
 // resolve applies the defaults. withKey is for those who are going to create something.
 func (in *poolInputs) resolve(ctx context.Context, s *session, withKey bool) (err error) {
-	in.input = specs.PoolInput{MachinePool: in.machinePool, AzureMachinePool: in.pool}
+	in.input = poolspec.Input{MachinePool: in.machinePool, AzureMachinePool: in.pool}
 	if in.input.Cluster, err = s.resolveCluster(ctx, s.cluster, s.azureCluster, in.pool); err != nil {
 		return err
 	}
 	if in.set != nil && ours(in.set) && in.set.Status.Id != nil {
 		in.input.ObservedMode = infrav1.OrchestrationMode(ptr.Deref(in.set.Status.OrchestrationMode, compute.OrchestrationMode_STATUS_Uniform))
 	}
-	if in.poolSpecs, err = specs.NewPool(in.input); err != nil || !withKey || !in.poolSpecs.NeedsSSHKey() {
+	if in.poolSpecs, err = poolspec.New(in.input); err != nil || !withKey || !in.poolSpecs.NeedsSSHKey() {
 		return invalid(err)
 	}
 	if in.input.GeneratedSSHKey, err = s.generatedSSHKey(ctx, s.azureCluster); err != nil {
 		return err
 	}
-	in.poolSpecs, err = specs.NewPool(in.input)
+	in.poolSpecs, err = poolspec.New(in.input)
 	return invalid(err)
 }
 
 // withBootstrapData returns the pool's specs with its current bootstrap data. The Secret is followed, since it rotates.
-func (in *poolInputs) withBootstrapData(ctx context.Context, e *env) (*specs.Pool, error) {
+func (in *poolInputs) withBootstrapData(ctx context.Context, e *env) (*poolspec.Pool, error) {
 	name := ptr.Deref(in.machinePool.Spec.Template.Spec.Bootstrap.DataSecretName, "")
 	if name == "" {
 		return nil, asoservice.Pending("waiting for the MachinePool's bootstrap data")
@@ -83,21 +81,11 @@ func (in *poolInputs) withBootstrapData(ctx context.Context, e *env) (*specs.Poo
 	if input.BootstrapData, err = bootstrapData(name, secret); err != nil {
 		return nil, err
 	}
-	complete, err := specs.NewPool(input)
+	complete, err := poolspec.New(input)
 	if err == nil {
 		err = complete.Blocked()
 	}
 	return complete, invalid(err)
-}
-
-// model changes when the instances need replacing. A new bootstrap config does that; new data in the old one does not.
-func (in *poolInputs) model() string {
-	config := in.machinePool.Spec.Template.Spec.Bootstrap.ConfigRef
-	if !config.IsDefined() {
-		return in.poolSpecs.Model()
-	}
-	sum := sha256.Sum256([]byte(config.Kind + "/" + config.Name))
-	return fmt.Sprintf("%s-%x", in.poolSpecs.Model(), sum[:4])
 }
 
 func (in *poolInputs) uniform() bool { return in.poolSpecs.Mode() == infrav1.OrchestrationUniform }
@@ -110,7 +98,7 @@ type poolScope struct {
 
 	members []member
 	// complete is poolSpecs with bootstrap data, or nil with the cause in blocked. No instance can be made then.
-	complete *specs.Pool
+	complete *poolspec.Pool
 	blocked  error
 	// searching holds the numbers of the instances to look for, and found the IDs of those that are there.
 	searching []int
@@ -175,7 +163,7 @@ func (s *poolScope) prepare(ctx context.Context) error {
 	}
 	s.note(conditionSpecApplied, "NotAllApplied", warnings)
 	s.annotate(infrav1.PinnedAnnotation, s.poolSpecs.Pins())
-	s.annotate(modelAnnotation, s.model())
+	s.annotate(modelAnnotation, s.poolSpecs.Model())
 	s.noteFirstModel()
 	if err := errors.Join(s.save(ctx), s.planSearch(ctx)); err != nil {
 		return err

@@ -17,7 +17,8 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 const memberFinalizer = "azuremachinepoolmachine.infrastructure.cluster.x-k8s.io"
@@ -29,7 +30,7 @@ var observePlan = func() *asoservice.Plan[*memberScope] {
 	plan.Add(asoservice.Service[vm, *memberScope]{
 		Name: vmServiceName, Condition: conditionVM, Irreplaceable: true, Writes: asoservice.NeverWritten, ProvedBy: asoservice.Parent,
 		Specs: func(s *memberScope) ([]vm, error) {
-			return []vm{s.poolSpecs.Handle(s.poolMachine.Spec.ProviderID)}, nil
+			return []vm{s.poolSpecs.InstanceObject(s.poolMachine.Spec.ProviderID)}, nil
 		},
 		Owns:   func(s *memberScope, live vm) bool { return s.isInstance(live) },
 		MaxAge: func(s *memberScope, _ vm) time.Duration { return s.maxAge },
@@ -81,14 +82,14 @@ func (s *memberScope) resolveMember(ctx context.Context, withKey bool) error {
 	if err := s.resolve(ctx, s.session, withKey); err != nil || !s.madeByUs {
 		return err
 	}
-	build := func(pool *specs.Pool, err error) (*specs.Machine, error) {
+	build := func(pool *poolspec.Pool, err error) (*machinespec.Machine, error) {
 		if err != nil {
 			return nil, err
 		}
 		vm, err := pool.Member(path.Base(s.poolMachine.Spec.ProviderID), s.poolMachine.Annotations[zoneAnnotation])
 		return vm, invalid(err)
 	}
-	s.withBootstrap = func(ctx context.Context) (*specs.Machine, error) { return build(s.withBootstrapData(ctx, s.env)) }
+	s.withBootstrap = func(ctx context.Context) (*machinespec.Machine, error) { return build(s.withBootstrapData(ctx, s.env)) }
 	var err error
 	s.specs, err = build(s.poolSpecs, nil)
 	return err
@@ -102,7 +103,7 @@ func (s *memberScope) reconcile(ctx context.Context) asoservice.Result {
 		return asoservice.ResultOf(err)
 	}
 	status := &s.poolMachine.Status
-	status.LatestModelApplied = s.poolMachine.Annotations[modelAnnotation] == s.model()
+	status.LatestModelApplied = s.poolMachine.Annotations[modelAnnotation] == s.poolSpecs.Model()
 	node := s.observeNode(ctx)
 	if conditions.IsFalse(s.poolMachine, conditionNode) {
 		s.maxAge = unhealthyRecheck

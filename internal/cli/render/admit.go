@@ -7,28 +7,20 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/admission"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
-type admission func(obj, old client.Object, opts specs.Options) field.ErrorList
-
 // admissions holds the webhooks' rules for the kinds that people write.
-var admissions = map[string]admission{
-	"AzureCluster":             typed(specs.ValidateAzureCluster),
-	"AzureClusterIdentity":     typed(specs.ValidateAzureClusterIdentity),
-	"AzureClusterTemplate":     typed(specs.ValidateAzureClusterTemplate),
-	"AzureMachine":             typed(specs.ValidateAzureMachine),
-	"AzureMachineTemplate":     typed(specs.ValidateAzureMachineTemplate),
-	"AzureMachinePool":         typed(specs.ValidateAzureMachinePool),
-	"AzureMachinePoolTemplate": typed(specs.ValidateAzureMachinePoolTemplate),
-}
-
-func typed[T client.Object](validate func(obj, old T, opts specs.Options) field.ErrorList) admission {
-	return func(obj, old client.Object, opts specs.Options) field.ErrorList {
-		before, _ := old.(T)
-		return validate(obj.(T), before, opts)
+var admissions = func() map[string]*admission.Rule {
+	rules := map[string]*admission.Rule{}
+	for kind, rule := range admission.Rules {
+		if !rule.Generated {
+			rules[kind] = &rule
+		}
 	}
-}
+	return rules
+}()
 
 // Admit returns why the webhooks would refuse the object or, if old is not nil, the update.
 func (o *Object) Admit(old *Object, opts specs.Options) []Fault {
@@ -36,8 +28,8 @@ func (o *Object) Admit(old *Object, opts specs.Options) []Fault {
 	if old != nil {
 		before = old.Typed
 	}
-	if admit := admissions[o.Kind]; admit != nil {
-		return o.faults(admit(o.Typed, before, opts).ToAggregate())
+	if rule := admissions[o.Kind]; rule != nil {
+		return o.faults(rule.Faults(o.Typed, before, opts).ToAggregate())
 	}
 	return nil
 }

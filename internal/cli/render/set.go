@@ -27,7 +27,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 )
 
 // CatalogName is the name of the ConfigMap that overrides the built-in sizes and regions.
@@ -71,7 +71,7 @@ type Object struct {
 type Set struct {
 	Objects map[Key]*Object
 	// Catalog is nil unless the manifests include its ConfigMap.
-	Catalog *specs.Catalog
+	Catalog *catalog.Catalog
 }
 
 // NewSet checks documents against their schemas, and passes over those of unrelated kinds.
@@ -161,7 +161,7 @@ func (s *Set) addCatalog(document *manifest.Document) error {
 	if err != nil {
 		return err
 	}
-	if s.Catalog, err = specs.ParseCatalog(configMap.Data); err != nil {
+	if s.Catalog, err = catalog.Parse(configMap.Data); err != nil {
 		return document.Errorf("data", "%v", err)
 	}
 	return nil
