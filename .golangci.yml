@@ -20,7 +20,7 @@ linters:
         linters: [revive]
         source: '\. "github.com/onsi/gomega"'
       # Within the module a name can explain itself.
-      - path: (^|/)internal/
+      - path: (^|/)internal/|owner_accessors
         linters: [revive]
         text: "^exported: exported .* should have comment"
 

@@ -7,7 +7,7 @@ LINT_VERSION := 2.12.2
 LINT_HOME := bin/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT := $(LINT_HOME)/bin/golangci-lint
 MODULES := . hack/tools
-GENERATED := api config/crd/bases config/webhook/manifests.yaml config/rbac/role.yaml docs/api.md
+GENERATED := api internal/kinds config/crd/bases config/webhook/manifests.yaml config/rbac/role.yaml docs/api.md
 # Extra arguments for `go test`, such as TESTFLAGS='-run TestPause -v'.
 TESTFLAGS ?=
 # The release to make, and the name of its image.
@@ -76,7 +76,8 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint
 .PHONY: generate
 generate: $(CONTROLLER_GEN) ## Regenerate deep-copy code, CRDs, webhook manifests, RBAC and the API reference
 	$(CONTROLLER_GEN) object crd:crdVersions=v1 paths=./api/... output:crd:dir=config/crd/bases
-	$(CONTROLLER_GEN) webhook paths=./internal/webhooks/... output:webhook:dir=config/webhook
+	go run ./hack/markers internal/kinds/zz_generated.markers.go
+	$(CONTROLLER_GEN) webhook paths=./internal/... output:webhook:dir=config/webhook
 	$(CONTROLLER_GEN) rbac:roleName=manager-role paths=./controllers/... paths=./cmd/manager/... paths=./internal/... output:rbac:dir=config/rbac
 	go run ./hack/apidocs > docs/api.md
 

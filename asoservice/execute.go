@@ -216,7 +216,7 @@ func (p *pass) handOver(ctx context.Context, it *item, heir client.Object, servi
 	if err := p.client.patch(ctx, p.owner, it, p.edit(observed, nil, action, heir, service)); err != nil {
 		return err
 	}
-	p.client.Wrote(heir.GetUID(), it.typed)
+	p.client.Writer(heir.GetUID()).wrote(it.typed)
 	delete(p.client.discoveriesOf(p.owner.GetUID()), it.UID)
 	it.dropped = true
 	return nil

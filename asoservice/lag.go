@@ -33,13 +33,6 @@ type write struct {
 	at              time.Time
 }
 
-// Wrote notes a write to obj, made for the owner with that UID, so that Behind holds until the cache shows it.
-// Services note their own writes. If obj is terminating, its absence from the cache counts as showing it.
-func (c *Client) Wrote(owner types.UID, obj client.Object) {
-	deletion := !obj.GetDeletionTimestamp().IsZero()
-	c.note(owner, obj, write{resourceVersion: obj.GetResourceVersion(), deletion: deletion, final: deletion && len(obj.GetFinalizers()) == 0})
-}
-
 func (c *Client) note(owner types.UID, obj client.Object, w write) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

@@ -51,6 +51,31 @@ func (p *Plan[S]) Kinds() []Object {
 	return kinds
 }
 
+// Planned is a resource that a plan would write.
+type Planned struct {
+	Object
+	// Once is set if no change reaches the resource after its creation.
+	Once bool
+}
+
+// Preview returns what Reconcile would create in an empty subscription, less what Prepare adds. It needs no client.
+func (p *Plan[S]) Preview(scope S) (all []Planned, _ error) {
+	for _, service := range p.steps {
+		s := service.bind(scope)
+		if s.policy.Writes == NeverWritten {
+			continue
+		}
+		specs, err := s.specs()
+		if err != nil {
+			return nil, err
+		}
+		for _, spec := range specs {
+			all = append(all, Planned{spec, s.policy.Writes == Once && s.reopen == nil})
+		}
+	}
+	return all, nil
+}
+
 // Reconcile applies the steps forwards, then prunes their orphans backwards.
 func (p *Plan[S]) Reconcile(ctx context.Context, c *Client, scope S) Report {
 	return p.run(ctx, c, state.Apply, scope, func(steps []*step, report Report) {
@@ -127,6 +152,9 @@ func (p *Plan[S]) run(ctx context.Context, c *Client, intent state.Intent, scope
 	}
 	if unusable.Done() && len(p.steps) > 0 {
 		visit(current.steps, report)
+		for i, s := range current.steps {
+			report[i].Live = s.live
+		}
 		return report
 	}
 	for i := range report {

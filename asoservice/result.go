@@ -44,6 +44,19 @@ type Problem struct {
 // Error lets Specs and Prepare return a Problem with a code of their own.
 func (p Problem) Error() string { return p.Message }
 
+// Problemf returns a [Problem].
+func Problemf(code, format string, args ...any) error {
+	return Problem{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Invalid makes an error, unless it is nil, a [Problem] with [CodeInvalidSpec].
+func Invalid(err error) error {
+	if err == nil {
+		return nil
+	}
+	return Problem{Code: CodeInvalidSpec, Message: err.Error()}
+}
+
 // Result says where work stands. The zero value means done.
 type Result struct {
 	// Waiting lists what is in progress. A watch ends the wait.
@@ -140,6 +153,8 @@ type Outcome struct {
 	Result
 	// Service and ConditionType are the service's Name and Condition.
 	Service, ConditionType string
+	// Live holds the objects of the wanted resources, ready or not, after Reconcile or Discover. They are read only.
+	Live []Object
 }
 
 // Report holds the outcome of every service of a plan, in the plan's order.
@@ -150,6 +165,18 @@ func (r Report) Result() Result {
 	var all Result
 	for _, outcome := range r {
 		all = all.And(outcome.Result)
+	}
+	return all
+}
+
+// Live returns the outcomes' live objects of kind T.
+func Live[T Object](report Report) (all []T) {
+	for _, outcome := range report {
+		for _, obj := range outcome.Live {
+			if typed, ok := obj.(T); ok {
+				all = append(all, typed)
+			}
+		}
 	}
 	return all
 }

@@ -15,7 +15,7 @@ type Object = genruntime.ARMMetaObject
 
 // Scope is what one reconcile has read.
 type Scope interface {
-	// Owner controls the objects. It must hold a finalizer until Delete is done.
+	// Owner controls the objects. It must keep a finalizer until Delete is done.
 	Owner() client.Object
 	// Marks are put on every object.
 	Marks() Marks
@@ -36,7 +36,7 @@ type Marks struct {
 	ClusterID string
 	// Granted lists the Azure IDs that a person has handed over.
 	Granted []string
-	// Guests lists the Azure IDs for which [IsGuest] has held. They stay ours if their objects are lost.
+	// Guests lists the Azure IDs for which [IsGuest] has been true. They stay ours if their objects are lost.
 	Guests []string
 	// WayOut, if set, says how to make a resource ours. otherID is the ClusterID that its tag holds, or "".
 	WayOut func(otherID string) string

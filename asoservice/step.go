@@ -23,6 +23,7 @@ type step struct {
 	policy                     state.Policy
 
 	items []*item
+	live  []Object
 	// keep holds the wanted resources. It stays nil, and nothing is pruned, unless Specs gave the whole list.
 	keep sets.Set[azureID]
 }
@@ -65,7 +66,7 @@ func (s *step) wanted() ([]*wanted, error) {
 	}
 	if err != nil {
 		if ResultOf(err).Err != nil {
-			err = Problem{Code: CodeInvalidSpec, Message: err.Error()}
+			err = Invalid(err)
 		}
 		return nil, err
 	}
@@ -90,22 +91,22 @@ func (s *step) apply(ctx context.Context) Result {
 	}
 
 	// Objects are matched by Azure ID, since another controller or release may have named them.
-	live := map[azureID]*item{}
+	byID := map[azureID]*item{}
 	for _, it := range s.items {
-		live[it.id] = it
+		byID[it.id] = it
 	}
 	var total Result
 	var ready []Object
 	var unready []azureID
 	for _, w := range all {
-		it, result := live[w.id], Result{}
+		it, result := byID[w.id], Result{}
 		if it == nil {
 			it, result = s.begin(ctx, w)
 		} else {
 			result = s.advance(ctx, it, w, true)
 		}
 		if it != nil {
-			result = s.postResource(ctx, it.typed, result)
+			result, s.live = s.postResource(ctx, it.typed, result), append(s.live, it.typed)
 		}
 		if !result.Done() {
 			unready = append(unready, w.id)

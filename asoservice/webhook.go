@@ -19,7 +19,7 @@ import (
 //
 // ASO leaves the resource in Azure when anyone but this package deletes its object. That is harmless while the owner
 // lives, since Reconcile makes the object again. But a terminating namespace takes no new objects, and the garbage
-// collector deletes those of a terminating owner. It holds such deletions until Delete makes its own.
+// collector deletes those of a terminating owner. It refuses such deletions until Delete makes its own.
 type DeletionWebhook struct {
 	// Reader should be uncached. It is asked only about deletions that are not ours.
 	Reader client.Reader

@@ -26,16 +26,14 @@ func content(obj *aso.Object) document.Document {
 	return document.Document{"metadata": metadata, "spec": obj.Spec}
 }
 
-// create and the methods below note their write for the owner, so that its next pass waits for the cache.
 func (c *Client) create(ctx context.Context, owner metav1.Object, kind Object, obj *aso.Object) (Object, error) {
 	typed := blank(kind)
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content(obj), typed); err != nil {
 		return nil, err
 	}
-	if err := c.cached.Create(ctx, typed, c.fieldOwner); err != nil {
-		return nil, c.writeError(owner, typed, err)
+	if err := c.Writer(owner.GetUID()).Create(ctx, typed); err != nil {
+		return nil, writeError(typed, err)
 	}
-	c.Wrote(owner.GetUID(), typed)
 	return typed, nil
 }
 
@@ -55,10 +53,9 @@ func (c *Client) patch(ctx context.Context, owner metav1.Object, it *item, edite
 	typed := blank(it.typed)
 	typed.SetNamespace(it.Namespace)
 	typed.SetName(it.Name)
-	if err := c.cached.Patch(ctx, typed, client.RawPatch(types.MergePatchType, data), c.fieldOwner); err != nil {
-		return c.writeError(owner, it.typed, err)
+	if err := c.Writer(owner.GetUID()).Patch(ctx, typed, client.RawPatch(types.MergePatchType, data)); err != nil {
+		return writeError(it.typed, err)
 	}
-	c.Wrote(owner.GetUID(), typed)
 	it.replace(typed)
 	return nil
 }
@@ -69,25 +66,21 @@ func (c *Client) deleteObject(ctx context.Context, owner metav1.Object, it *item
 	if atOnce {
 		preconditions.ResourceVersion = new(it.ResourceVersion)
 	}
-	if err := c.cached.Delete(ctx, it.typed, preconditions); client.IgnoreNotFound(err) != nil {
-		return c.writeError(owner, it.typed, err)
+	if err := c.Writer(owner.GetUID()).Delete(ctx, it.typed, preconditions); err != nil {
+		return writeError(it.typed, err)
 	}
 	delete(c.discoveriesOf(owner.GetUID()), it.UID)
 	// What ASO has said is about the object before its deletion.
 	it.DeletionTimestamp, it.Generation, it.dropped = new(metav1.Now()), it.Generation+1, atOnce
-	c.note(owner.GetUID(), it.typed, write{resourceVersion: it.ResourceVersion, deletion: true})
 	return nil
 }
 
-func (c *Client) writeError(owner metav1.Object, obj Object, err error) error {
+func writeError(obj Object, err error) error {
 	switch {
 	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
 		return errChanged
 	case apierrors.IsInvalid(err):
 		return Problem{Code: CodeInvalidSpec, Message: fmt.Sprintf("%s: ASO cannot express this: %v", describe(obj), err)}
-	case !apierrors.IsForbidden(err) && !apierrors.IsAlreadyExists(err):
-		// The write may have landed although its answer did not.
-		c.note(owner.GetUID(), obj, write{})
 	}
 	return fmt.Errorf("writing %s: %w", describe(obj), err)
 }

@@ -1,7 +1,5 @@
 package v1beta1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 // AnnotationPrefix starts the key of each of the provider's annotations and labels.
 const AnnotationPrefix = "aso.infrastructure.cluster.x-k8s.io/"
 
@@ -34,31 +32,3 @@ func (c *AzureCluster) KeepsResourceGroups() bool {
 	value, set := c.Annotations[KeepResourceGroupAnnotation]
 	return set && value != "false"
 }
-
-// Rememberer is an object whose status holds a copy of the annotations that the manager keeps on it.
-// A move or a restore drops the status, and kubectl replace the annotations, but nothing drops both.
-// +kubebuilder:object:generate=false
-type Rememberer interface {
-	metav1.Object
-	Remembered() *map[string]string
-}
-
-// Recall returns one of the manager's annotations, or else its copy.
-func Recall(obj Rememberer, key string) (value string, found bool) {
-	if value, found = obj.GetAnnotations()[key]; !found {
-		value, found = (*obj.Remembered())[key]
-	}
-	return value, found
-}
-
-// Remembered implements [Rememberer].
-func (c *AzureCluster) Remembered() *map[string]string { return &c.Status.Remembered }
-
-// Remembered implements [Rememberer].
-func (m *AzureMachine) Remembered() *map[string]string { return &m.Status.Remembered }
-
-// Remembered implements [Rememberer].
-func (p *AzureMachinePool) Remembered() *map[string]string { return &p.Status.Remembered }
-
-// Remembered implements [Rememberer].
-func (m *AzureMachinePoolMachine) Remembered() *map[string]string { return &m.Status.Remembered }

@@ -177,32 +177,14 @@ type BackOffConfig struct {
 
 // AzureClusterStatus is the observed state of an AzureCluster.
 type AzureClusterStatus struct {
-	// Ready is true once the infrastructure can take machines.
-	// +optional
-	Ready bool `json:"ready"`
-	// Initialization tells Cluster API that the infrastructure has been provisioned.
-	Initialization Initialization `json:"initialization,omitempty,omitzero"`
+	OwnerStatus `json:",inline"`
+
 	// FailureDomains lists the zones that machines may use. It has no schema, so that the map
 	// which CAPZ stored here can still be read.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
 	FailureDomains FailureDomains `json:"failureDomains,omitempty,omitzero"`
-	// Conditions hold Ready, Paused and one condition for each kind of Azure resource.
-	// +listType=map
-	// +listMapKey=type
-	// +kubebuilder:validation:MaxItems=32
-	Conditions []metav1.Condition `json:"conditions,omitempty"`
-	// ObservedGeneration is the generation that this status describes.
-	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Remembered is a copy of the annotations that the manager keeps on this object, in case they are dropped.
-	Remembered map[string]string `json:"remembered,omitempty"`
 }
-
-// GetConditions returns the conditions.
-func (c *AzureCluster) GetConditions() []metav1.Condition { return c.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (c *AzureCluster) SetConditions(conditions []metav1.Condition) { c.Status.Conditions = conditions }
 
 // IdentityKey returns the cluster's AzureClusterIdentity. The name is empty if it has none.
 func (c *AzureCluster) IdentityKey() types.NamespacedName {

@@ -124,26 +124,7 @@ type AzureMachineSpec struct {
 
 // AzureMachineStatus is the observed state of a VM.
 type AzureMachineStatus struct {
-	// Conditions describe the current state.
-	// +listType=map
-	// +listMapKey=type
-	// +kubebuilder:validation:MaxItems=32
-	// +optional
-	Conditions []metav1.Condition `json:"conditions,omitempty"`
-
-	// ObservedGeneration is the generation that this status describes.
-	// +optional
-	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Remembered is a copy of the annotations that the manager keeps on this object, in case they are dropped.
-	Remembered map[string]string `json:"remembered,omitempty"`
-
-	// Initialization tells Cluster API that provisioning has finished.
-	// +optional
-	Initialization Initialization `json:"initialization,omitempty,omitzero"`
-
-	// Ready is true while the VM is provisioned.
-	// +optional
-	Ready bool `json:"ready"`
+	OwnerStatus `json:",inline"`
 
 	// Addresses are the VM's name and IP addresses.
 	// +kubebuilder:validation:MaxItems=256
@@ -193,14 +174,6 @@ type AzureMachineList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []AzureMachine `json:"items"`
-}
-
-// GetConditions returns the conditions in status.
-func (m *AzureMachine) GetConditions() []metav1.Condition { return m.Status.Conditions }
-
-// SetConditions replaces the conditions in status.
-func (m *AzureMachine) SetConditions(conditions []metav1.Condition) {
-	m.Status.Conditions = conditions
 }
 
 func init() {

@@ -183,26 +183,7 @@ type MachineRollingUpdateDeployment struct {
 
 // AzureMachinePoolStatus is the observed state of a scale set.
 type AzureMachinePoolStatus struct {
-	// Conditions describe the current state.
-	// +listType=map
-	// +listMapKey=type
-	// +kubebuilder:validation:MaxItems=32
-	// +optional
-	Conditions []metav1.Condition `json:"conditions,omitempty"`
-
-	// ObservedGeneration is the generation that this status describes.
-	// +optional
-	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Remembered is a copy of the annotations that the manager keeps on this object, in case they are dropped.
-	Remembered map[string]string `json:"remembered,omitempty"`
-
-	// Initialization tells Cluster API that provisioning has finished.
-	// +optional
-	Initialization Initialization `json:"initialization,omitempty,omitzero"`
-
-	// Ready is true while the scale set is provisioned.
-	// +optional
-	Ready bool `json:"ready"`
+	OwnerStatus `json:",inline"`
 
 	// Replicas is the number of ready instances.
 	// +optional
@@ -258,14 +239,6 @@ type AzureMachinePoolList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []AzureMachinePool `json:"items"`
-}
-
-// GetConditions returns the conditions in status.
-func (p *AzureMachinePool) GetConditions() []metav1.Condition { return p.Status.Conditions }
-
-// SetConditions replaces the conditions in status.
-func (p *AzureMachinePool) SetConditions(conditions []metav1.Condition) {
-	p.Status.Conditions = conditions
 }
 
 func init() {

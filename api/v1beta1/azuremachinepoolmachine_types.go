@@ -17,26 +17,7 @@ type AzureMachinePoolMachineSpec struct {
 
 // AzureMachinePoolMachineStatus is the observed state of an instance.
 type AzureMachinePoolMachineStatus struct {
-	// Conditions describe the current state.
-	// +listType=map
-	// +listMapKey=type
-	// +kubebuilder:validation:MaxItems=32
-	// +optional
-	Conditions []metav1.Condition `json:"conditions,omitempty"`
-
-	// ObservedGeneration is the generation that this status describes.
-	// +optional
-	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Remembered is a copy of the annotations that the manager keeps on this object, in case they are dropped.
-	Remembered map[string]string `json:"remembered,omitempty"`
-
-	// Initialization tells Cluster API that provisioning has finished.
-	// +optional
-	Initialization Initialization `json:"initialization,omitempty,omitzero"`
-
-	// Ready is true while the instance's Node is ready.
-	// +optional
-	Ready bool `json:"ready"`
+	OwnerStatus `json:",inline"`
 
 	// NodeRef names the instance's Node in the workload cluster.
 	// +optional
@@ -92,14 +73,6 @@ type AzureMachinePoolMachineList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []AzureMachinePoolMachine `json:"items"`
-}
-
-// GetConditions returns the conditions in status.
-func (m *AzureMachinePoolMachine) GetConditions() []metav1.Condition { return m.Status.Conditions }
-
-// SetConditions replaces the conditions in status.
-func (m *AzureMachinePoolMachine) SetConditions(conditions []metav1.Condition) {
-	m.Status.Conditions = conditions
 }
 
 func init() {

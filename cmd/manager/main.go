@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	logsv1 "k8s.io/component-base/logs/api/v1"
 	"k8s.io/klog/v2"
@@ -18,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/webhooks"
 )
 
@@ -92,18 +94,21 @@ func newManager(s *settings) (ctrl.Manager, error) {
 	}
 
 	// Setting up the cache would fail on the first missing CRD, and say less.
-	scheme := controllers.NewScheme()
+	scheme := kinds.NewScheme()
 	direct, err := client.New(config, client.Options{Scheme: scheme})
 	if err != nil {
 		return nil, err
 	}
-	if err := controllers.CheckASO(direct.RESTMapper()); err != nil {
+	if missing, pattern, err := kinds.Missing(direct.RESTMapper()); err != nil {
 		return nil, err
+	} else if len(missing) > 0 {
+		return nil, fmt.Errorf("these ASO CRDs are missing, or too old: %s; run ASO %s or later, and add to its flag --crd-pattern='%s'",
+			strings.Join(missing, ", "), kinds.ASOVersion, pattern)
 	}
 
 	return ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        scheme,
-		Cache:                         s.controllers.CacheOptions(),
+		Cache:                         controllers.CacheOptions(s.controllers),
 		Metrics:                       *metricsOptions,
 		HealthProbeBindAddress:        s.healthAddress,
 		PprofBindAddress:              s.profilerAddress,

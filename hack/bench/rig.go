@@ -16,11 +16,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/bench/measure"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/internal/process"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
 var latency = azuresim.Latency{Operation: 3 * time.Second, Quick: 3 * time.Second, Compute: 10 * time.Second, RetryAfter: time.Second}
@@ -67,7 +67,7 @@ func (r *rig) start(ctx context.Context) (err error) {
 		return err
 	}
 	options := stack.Options{
-		Dir: filepath.Join(r.out, "logs"), Scheme: controllers.NewScheme(), AuditLog: true,
+		Dir: filepath.Join(r.out, "logs"), Scheme: kinds.NewScheme(), AuditLog: true,
 		CloudOptions: azuresim.Options{Latency: latency}, ASOEnv: r.asoEnv, ManagerEnv: r.managerEnv,
 	}
 	if r.profile {

@@ -1,12 +1,9 @@
-// Package kinds tells the manager and capaso which kinds the provider uses. It takes ASO's from the builders in
-// package specs, so a new builder needs no entry here.
+// Package kinds tells the manager and capaso which kinds the provider uses. It takes ASO's from the tables.
 package kinds
 
 import (
 	"context"
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"sync"
 
@@ -16,7 +13,7 @@ import (
 	computeset "github.com/Azure/azure-service-operator/v2/api/compute/v20241101"
 	privatedns "github.com/Azure/azure-service-operator/v2/api/network/v1api20240601"
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
-	resources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
+	asoresources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -29,9 +26,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
-	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
-	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 )
 
 // ASOVersion is the oldest release of ASO that has every kind, and the one that the tests run.
@@ -42,7 +37,7 @@ func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(
 		clientgoscheme.AddToScheme, clusterv1.AddToScheme, infrav1.AddToScheme,
-		resources.AddToScheme, network.AddToScheme, privatedns.AddToScheme, authorization.AddToScheme,
+		asoresources.AddToScheme, network.AddToScheme, privatedns.AddToScheme, authorization.AddToScheme,
 		compute.AddToScheme, computedisk.AddToScheme, computeset.AddToScheme,
 	)
 	utilruntime.Must(builder.AddToScheme(scheme))
@@ -51,32 +46,17 @@ func NewScheme() *runtime.Scheme {
 
 var sharedScheme = sync.OnceValue(NewScheme)
 
-// Of returns the kind of an ASO object.
-func Of(obj asoservice.Object) schema.GroupVersionKind {
+// Of returns the kind of an object of the scheme.
+func Of(obj runtime.Object) schema.GroupVersionKind {
 	kind, err := apiutil.GVKForObject(obj, sharedScheme())
 	utilruntime.Must(err)
 	return kind
 }
 
-// Builders returns those methods of a type from package specs that return a list of ASO objects.
-func Builders(owner reflect.Type) (builders []reflect.Method) {
-	for method := range owner.Methods() {
-		if t := method.Type; t.NumOut() == 1 && t.Out(0).Kind() == reflect.Slice && t.Out(0).Elem().Implements(reflect.TypeFor[asoservice.Object]()) {
-			builders = append(builders, method)
-		}
-	}
-	return builders
-}
-
 // ASO returns the ASO kinds in use, each in the one version that is used.
 func ASO() (all []schema.GroupVersionKind) {
-	for _, owner := range []reflect.Type{reflect.TypeFor[*clusterspec.Cluster](), reflect.TypeFor[*machinespec.Machine](), reflect.TypeFor[*poolspec.Pool]()} {
-		for _, builder := range Builders(owner) {
-			kind := Of(reflect.New(builder.Type.Out(0).Elem().Elem()).Interface().(asoservice.Object))
-			if !slices.Contains(all, kind) {
-				all = append(all, kind)
-			}
-		}
+	for _, obj := range resources.Kinds() {
+		all = append(all, Of(obj))
 	}
 	return all
 }

@@ -13,7 +13,9 @@ import (
 	ctrladmission "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/admission"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
@@ -28,7 +30,10 @@ import (
 
 // Setup registers every webhook with the manager.
 func Setup(mgr ctrl.Manager, opts specs.Options) error {
-	setupGuard(mgr)
+	// The deletions of clusterctl move are meant to leave their resources in Azure.
+	mgr.GetWebhookServer().Register("/validate-aso-deletion", &ctrladmission.Webhook{
+		Handler: asoservice.DeletionWebhook{Reader: mgr.GetAPIReader(), ExemptAnnotation: kinds.DeleteForMoveAnnotation},
+	})
 	for _, rule := range admission.Rules {
 		v := validator{rule: rule, opts: opts, access: identityAccess{mgr.GetClient()}}
 		//nolint:staticcheck // WithValidator needs the kind at compile time.

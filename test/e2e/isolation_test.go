@@ -18,10 +18,10 @@ func testTroubledClusters(t *testing.T, s *sharedStack) {
 	f.awaitNotReady(throttled.submit().azure, "TooManyRequests")
 	f.awaitNotReady(failing.submit().azure, "InternalServerError")
 
-	// A nudge is an edit of the spec. The failing cluster's shows that the throttled one, which is older, was due for one too.
+	// A refresh is an edit of the spec. The failing cluster's shows that the throttled one, which is older, was due for one too.
 	generation := func(c *cluster) int64 { return f.asoObject(c.groupID()).GetGeneration() }
 	throttledAt, failingAt := generation(throttled), generation(failing)
-	f.Expect(throttledAt).To(BeNumerically("<=", 2), "a new object may be nudged once, before ASO's first call")
+	f.Expect(throttledAt).To(BeNumerically("<=", 2), "a new object may be refreshed once, before ASO's first call")
 	healthy.up().newWorker("worker").up()
 	f.Eventually(func() int64 { return generation(failing) }).WithPolling(2 * time.Second).Should(BeNumerically(">", failingAt))
 	f.touch(throttled.azure)

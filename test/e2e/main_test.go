@@ -15,8 +15,8 @@ import (
 	"github.com/onsi/gomega"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
 // patience is how long a test waits for an outcome. It is generous, since speed is the benchmark's business.
@@ -52,7 +52,7 @@ func (s *sharedStack) start(t *testing.T) *sharedStack {
 
 // startStack keeps the logs under $CAPASO_LOGS, if that is set.
 func startStack(name string, options stack.Options) (*stack.Stack, error) {
-	options.Scheme = controllers.NewScheme()
+	options.Scheme = kinds.NewScheme()
 	options.Env = []string{"GOGC=400"} // CPU is scarcer than memory here.
 	if logs := os.Getenv("CAPASO_LOGS"); logs != "" {
 		options.Dir = filepath.Join(logs, name)

@@ -27,7 +27,7 @@ type pool struct {
 	cluster *cluster
 	capi    *clusterv1.MachinePool
 	azure   *infrav1.AzureMachinePool
-	// id is the scale set's. guard reads it while the test refreshes the objects above.
+	// id is the scale set's. watchBounds reads it while the test refreshes the objects above.
 	id string
 	// workload is a client for the cluster's Nodes.
 	workload func() (client.Client, error)
@@ -197,8 +197,8 @@ func (p *pool) awaitSize(size int) (ids []string) {
 	return ids
 }
 
-// guard checks, until stop is called, that the pool never has more than ceiling instances nor fewer than floor ready Nodes.
-func (p *pool) guard(floor, ceiling int) (stop func()) {
+// watchBounds checks, until stop is called, that the pool never has more than ceiling instances nor fewer than floor ready Nodes.
+func (p *pool) watchBounds(floor, ceiling int) (stop func()) {
 	ctx, cancel := context.WithCancel(p.ctx)
 	changed, unwatch := p.Cloud.Watch()
 	var running sync.WaitGroup

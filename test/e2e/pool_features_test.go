@@ -112,7 +112,7 @@ func TestPoolServesAFlexibleSetThatCAPZMade(t *testing.T) {
 
 	f.Expect(inherited).To(ContainElements(p.scale(1)))
 	f.Expect(p.scale(2)).To(ConsistOf(BeElementOf(inherited), Not(BeElementOf(inherited))))
-	stop := p.guard(2, 3)
+	stop := p.watchBounds(2, 3)
 	p.resize(largerSize)
 	p.awaitSize(2)
 	stop()

@@ -60,7 +60,7 @@ func TestPoolRollsForANewSizeAndNotForATagOrAToken(t *testing.T) {
 		f.Expect(tags()).To(HaveKey("policy"))
 		f.Expect(p.awaitSize(3)).To(Equal(old))
 
-		p.guard(3, 4)
+		p.watchBounds(3, 4)
 		p.resize(largerSize)
 		p.awaitSize(3)
 		f.Expect(p.instances()).To(HaveEach(HaveField("Size", largerSize)))
@@ -77,7 +77,7 @@ func TestPoolRolloutHaltsAtANodeThatNeverTurnsReady(t *testing.T) {
 		p := c.newPool("workers", mode, 2).up()
 		old := p.providerIDs()
 
-		p.guard(2, 3)
+		p.watchBounds(2, 3)
 		f.edit(p.azure, func() { p.azure.Spec.Template.Image = &infrav1.Image{ID: broken} })
 		f.Eventually(p.members).Should(ContainElement(And(
 			HaveField("Status.LatestModelApplied", true), HaveField("Status.NodeRef", Not(BeNil())), HaveField("Status.Ready", false))))
@@ -125,10 +125,10 @@ func TestPoolRolloutSurvivesAKillAfterEachWrite(t *testing.T) {
 			c := f.newCluster("kill", inGroup("theirs")).withNodes().up()
 			network := f.leftovers()
 			pools := []*pool{c.newPool("uniform", infrav1.OrchestrationUniform, 2).submit(), c.newPool("flexible", infrav1.OrchestrationFlexible, 2).submit()}
-			var guards []func()
+			var watchers []func()
 			for _, p := range pools {
 				p.awaitSize(2)
-				guards = append(guards, p.guard(2, 3))
+				watchers = append(watchers, p.watchBounds(2, 3))
 			}
 			before, since := len(f.leftovers()), time.Now()
 
@@ -154,7 +154,7 @@ func TestPoolRolloutSurvivesAKillAfterEachWrite(t *testing.T) {
 
 			for i, p := range pools {
 				p.awaitSize(2)
-				guards[i]()
+				watchers[i]()
 				for _, instance := range p.instances() {
 					f.Expect(f.Cloud.Creations(instance.ID)).To(Equal(1))
 				}

@@ -14,10 +14,10 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/workload"
 )
 
-// A handle rests on ASO taking the resource-id annotation as it is, so this test fails if ASO stops doing that.
-func TestPoolHandleReadsAndDeletesExactlyOneInstance(t *testing.T) {
+// An instance object rests on ASO taking the resource-id annotation as it is, so this test fails if ASO stops doing that.
+func TestAnInstanceObjectReadsAndDeletesExactlyOneInstance(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("handle").withNodes().submit()
+	c := f.newCluster("instance").withNodes().submit()
 	p := c.newPool("workers", infrav1.OrchestrationUniform, 3).up()
 	middle := p.instances()[1]
 	f.Eventually(func() []string {
@@ -29,9 +29,9 @@ func TestPoolHandleReadsAndDeletesExactlyOneInstance(t *testing.T) {
 		}
 		return names
 	}).Should(ConsistOf("workers000000", "workers000001", "workers000002"))
-	handle := f.asoObject(middle.ID)
-	f.Expect(azuresim.Document(handle.Object).String("status.id")).To(Equal(middle.ID))
-	f.Expect(handle.GetAnnotations()).To(HaveKeyWithValue(annotations.ReconcilePolicy, "skip"))
+	instanceObject := f.asoObject(middle.ID)
+	f.Expect(azuresim.Document(instanceObject.Object).String("status.id")).To(Equal(middle.ID))
+	f.Expect(instanceObject.GetAnnotations()).To(HaveKeyWithValue(annotations.ReconcilePolicy, "skip"))
 
 	since := time.Now()
 	member, _ := p.memberOf(middle.ProviderID)

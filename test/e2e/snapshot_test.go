@@ -113,7 +113,7 @@ func (f *fixture) asAnotherProvider(load func()) {
 	hooks := &admissionv1.ValidatingWebhookConfigurationList{}
 	f.Expect(f.Client.List(f.ctx, hooks)).To(Succeed())
 	ours := &hooks.Items[slices.IndexFunc(hooks.Items, func(c admissionv1.ValidatingWebhookConfiguration) bool {
-		return slices.ContainsFunc(c.Webhooks, func(hook admissionv1.ValidatingWebhook) bool { return strings.HasPrefix(hook.Name, "guard.aso.") })
+		return slices.ContainsFunc(c.Webhooks, func(hook admissionv1.ValidatingWebhook) bool { return strings.HasPrefix(hook.Name, "deletion.aso.") })
 	})]
 	var restore []func()
 	swap := func(obj client.Object, away, back func()) {

@@ -1,6 +1,6 @@
 // Package aso holds all that rests on how ASO v2.23 behaves, and not on what it promises:
 // how to read what it has learnt, and how to make it read, write or delete exactly once.
-// TestASO in test/e2e holds each of these facts to the real ASO.
+// TestASO in test/e2e checks each of these facts against the real ASO.
 package aso
 
 import (
@@ -85,7 +85,7 @@ func (o *Object) Answered() bool {
 // Found reports whether ASO's last read found the resource. It says nothing about provisioning.
 func (o *Object) Found() bool { return o.Ready.Status == metav1.ConditionTrue || o.AwaitsApproval() }
 
-// AwaitsApproval reports a resource that ASO has found, but holds to be unfinished, such as a private endpoint.
+// AwaitsApproval reports a resource that ASO has found, but takes to be unfinished, such as a private endpoint.
 func (o *Object) AwaitsApproval() bool {
 	return o.Ready.Reason == conditions.ReasonPostReconcileFailure.Name
 }

@@ -138,7 +138,7 @@ func (c *cycle) differences(last, wanted document.Document) []document.Differenc
 	})
 }
 
-// compared is what Azure is held to. A resource that has never had the cluster's tag is not written for that alone.
+// compared is what Azure is compared with. A resource that has never had the cluster's tag is not written for that alone.
 func (c *cycle) compared() document.Document {
 	spec := c.Object.Tidy(c.wanted.Object.Spec)
 	written, _ := c.Record.Wrote[c.Object.TagField()].(document.Document)

@@ -26,7 +26,7 @@ const (
 	Pause
 	// Delete removes the object, and the resource if that is ours.
 	Delete
-	// Follow sees a write to its end. It needs nothing but the object, so nothing that ails the owner holds it up.
+	// Follow sees a write to its end. It needs nothing but the object, so nothing that ails the owner delays it.
 	Follow
 )
 

@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/identity"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
@@ -22,27 +24,25 @@ func (k *checker) identities(ctx context.Context) error {
 	}
 	seen := map[client.ObjectKey]bool{}
 	for _, cluster := range clusters.Items {
-		key, identity, namespace := cluster.IdentityKey(), &infrav1.AzureClusterIdentity{}, &corev1.Namespace{}
+		key := cluster.IdentityKey()
 		subject := fmt.Sprintf("AzureCluster %s/%s", cluster.Namespace, cluster.Name)
 		if key.Name == "" {
 			k.report(Fail, subject+" names no identity", "set its spec.identityRef")
 			continue
 		}
-		if err := k.client.Get(ctx, key, identity); apierrors.IsNotFound(err) {
+		found, err := identity.Find(ctx, k.client, key, cluster.Namespace)
+		switch result := asoservice.ResultOf(err); {
+		case result.Err != nil:
+			return err
+		case found == nil:
 			k.report(Fail, fmt.Sprintf("%s: AzureClusterIdentity %s does not exist", subject, key), "create it, or correct spec.identityRef")
 			continue
-		} else if err != nil {
-			return err
-		}
-		if err := k.client.Get(ctx, client.ObjectKey{Name: cluster.Namespace}, namespace); err != nil {
-			return err
-		}
-		if allowed, err := identity.Allows(namespace); err != nil || !allowed {
-			k.report(Fail, fmt.Sprintf("%s: AzureClusterIdentity %s does not admit its namespace", subject, key), "add "+namespace.Name+" to the identity's spec.allowedNamespaces")
+		case err != nil:
+			k.report(Fail, fmt.Sprintf("%s: AzureClusterIdentity %s does not admit its namespace", subject, key), "add "+cluster.Namespace+" to the identity's spec.allowedNamespaces")
 		}
 		if !seen[key] {
 			seen[key] = true
-			if err := k.identity(ctx, identity); err != nil {
+			if err := k.identity(ctx, found); err != nil {
 				return err
 			}
 		}

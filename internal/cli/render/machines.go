@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/cluster-api/util/annotations"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
@@ -48,17 +49,18 @@ func (r *renderer) within(in site, owner Key) bool {
 }
 
 func machineResources(m *machinespec.Machine, generatedKey bool) []Resource {
-	resources := append(build(m), roleAssignments(m.RoleAssignments)...)
-	for _, resource := range resources {
+	scope := func(principal string) *resources.VM { return &resources.VM{Specs: m, Principal: principal} }
+	all := slices.Concat(preview(resources.AvailabilitySet("", ""), scope), preview(resources.VMTable(nil), scope))
+	for _, resource := range all {
 		resource.markOSProfile(generatedKey)
 		if resource.Kind.Kind == "LoadBalancersInboundNatRule" && m.NeedsSSHPort() {
 			resource.set(Later, "frontendPort")
 		}
 	}
-	return resources
+	return all
 }
 
-// addMember gives a group the resources of one machine, whose name is not known yet.
+// addMember gives a fleet the resources of one machine, whose name is not known yet.
 func (owner *Owner) addMember(m *machinespec.Machine, generatedKey, spread bool) {
 	names := []string{suffix, Later}
 	if !strings.Contains(m.Name(), suffix) {
@@ -88,12 +90,12 @@ func (r *renderer) controlPlane(in site, o *Object, plane *kubeadm.KubeadmContro
 		"kubeadmConfigSpec": config, "rollout.after": plane.Spec.Rollout.After.UTC().String(),
 	}}
 	spec := clusterv1.MachineSpec{Version: plane.Spec.Version, InfrastructureRef: plane.Spec.MachineTemplate.Spec.InfrastructureRef}
-	r.group(in, o, owner, clusterv1.MachineControlPlaneLabel, spec)
+	r.fleet(in, o, owner, clusterv1.MachineControlPlaneLabel, spec)
 }
 
 func (r *renderer) deployment(in site, o *Object, deployment *clusterv1.MachineDeployment) {
 	spec := deployment.Spec.Template.Spec
-	r.group(in, o, &Owner{
+	r.fleet(in, o, &Owner{
 		Key: o.Key, Cluster: in.name, Replicas: replicasOf(deployment.Spec.Replicas),
 		NeverRolls: deployment.Spec.Rollout.Strategy.Type == clusterv1.OnDeleteMachineDeploymentStrategyType,
 		Template: map[string]any{
@@ -103,8 +105,8 @@ func (r *renderer) deployment(in site, o *Object, deployment *clusterv1.MachineD
 	}, clusterv1.MachineDeploymentNameLabel, spec)
 }
 
-// group makes one machine from an AzureMachineTemplate, as Cluster API would.
-func (r *renderer) group(in site, o *Object, owner *Owner, roleLabel string, spec clusterv1.MachineSpec) {
+// fleet makes one machine from an AzureMachineTemplate, as Cluster API would.
+func (r *renderer) fleet(in site, o *Object, owner *Owner, roleLabel string, spec clusterv1.MachineSpec) {
 	azure := r.follow(o, spec.InfrastructureRef, "AzureMachineTemplate")
 	if azure == nil || !r.within(in, o.Key) {
 		return
@@ -152,13 +154,13 @@ func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) 
 		return
 	}
 	owner := &Owner{
-		Key: azure.Key, Cluster: in.name, Replicas: replicasOf(machinePool.Spec.Replicas), Resources: build(p),
+		Key: azure.Key, Cluster: in.name, Replicas: replicasOf(machinePool.Spec.Replicas),
 		Template: map[string]any{"model": p.Model()}, NeverRolls: !p.CanRoll(),
 	}
-	if p.Mode() == infrav1.OrchestrationUniform {
-		set := newResource(p.UniformScaleSets(int32(owner.Replicas))[0])
+	owner.Resources = preview(resources.PoolTable, func(principal string) *resources.Pool { return &resources.Pool{Specs: p, Principal: principal} })
+	if set := owner.Resources[0]; p.Mode() == infrav1.OrchestrationUniform {
+		set.set(int64(owner.Replicas), "sku", "capacity")
 		set.markOSProfile(p.NeedsSSHKey())
-		owner.Resources = slices.Concat(owner.Resources, []Resource{set}, roleAssignments(p.RoleAssignments))
 	} else {
 		member, err := p.Member(azure.Name+"-"+suffix, "")
 		if !r.accept(azure, azure.Key, err) {

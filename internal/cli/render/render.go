@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/cluster-api/util/annotations"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
@@ -24,15 +25,15 @@ type Options struct {
 	VnetExists *bool
 }
 
-// Owner is an object that stands for Azure resources: an AzureCluster, an AzureMachine, or a group of machines.
+// Owner is an object that stands for Azure resources: an AzureCluster, an AzureMachine, or a fleet: the machines of a control plane, a MachineDeployment or a pool.
 type Owner struct {
 	Key
 	Cluster   string
 	Resources []Resource
-	// Replicas is how many machines a group has. Each has the resources in Each, unless Azure makes it.
+	// Replicas is how many machines a fleet has. Each has the resources in Each, unless Azure makes it.
 	Replicas int
 	Each     []Resource
-	// Template holds what replaces a group's machines when it changes. It is nil for any other owner.
+	// Template holds what replaces a fleet's machines when it changes. It is nil for any other owner.
 	Template map[string]any
 	// KeepsGroups is set if the resource groups outlive the cluster, and NeverRolls if the strategy replaces no machine.
 	KeepsGroups, NeverRolls bool
@@ -121,7 +122,7 @@ func (r *renderer) follow(from *Object, ref clusterv1.ContractVersionedObjectRef
 	return nil
 }
 
-// claimed reports whether a machine belongs to a group in the set, which then stands for it.
+// claimed reports whether a machine belongs to a fleet in the set, which then stands for it.
 func (r *renderer) claimed(o *Object) bool {
 	labels := o.Typed.GetLabels()
 	return r.set.Objects[Key{o.Namespace, "MachineDeployment", labels[clusterv1.MachineDeploymentNameLabel]}] != nil ||
@@ -178,7 +179,8 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *clusterspec.C
 		return c
 	}
 
-	owner := &Owner{Key: o.Key, Cluster: cluster.Name, Resources: build(c), KeepsGroups: azureCluster.KeepsResourceGroups()}
+	owner := &Owner{Key: o.Key, Cluster: cluster.Name, KeepsGroups: azureCluster.KeepsResourceGroups()}
+	owner.Resources = preview(resources.ClusterTable, func(string) *resources.Cluster { return &resources.Cluster{Specs: c, VnetKnown: true} })
 	for i := range owner.Resources {
 		resource := &owner.Resources[i]
 		// No subnet has the empty name, so this asks about the vnet.

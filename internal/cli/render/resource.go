@@ -2,9 +2,8 @@ package render
 
 import (
 	"encoding/json"
+	"errors"
 	"path"
-	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
@@ -24,12 +23,6 @@ const (
 	// hidden stands for bootstrap data.
 	hidden = "(hidden)"
 )
-
-// sealedBuilders are those whose resources the controllers write once. An end-to-end test holds the two together.
-var sealedBuilders = []string{
-	"SecurityGroups", "RouteTables", "NodeOutboundLoadBalancers",
-	"AvailabilitySets", "NATRules", "NetworkInterfaces", "VirtualMachines", "Extensions",
-}
 
 // Resource is an Azure resource, with the spec of its ASO object.
 type Resource struct {
@@ -60,20 +53,20 @@ func (r Resource) Manifest(namespace, cluster string) *unstructured.Unstructured
 	return obj
 }
 
-// build calls each builder of a value from package specs that takes no argument.
-func build(owner any) (resources []Resource) {
-	for _, builder := range kinds.Builders(reflect.TypeOf(owner)) {
-		// A disk is made with its VM, and gets an object only to be deleted.
-		if builder.Type.NumIn() > 1 || builder.Name == "Disks" {
-			continue
+// preview lists what a table would create. The principal of a system-assigned identity is not known yet, and unless
+// the spec names a role assignment, neither is that name.
+func preview[S asoservice.Scope](table *asoservice.Plan[S], scope func(principal string) S) (all []Resource) {
+	planned, err := table.Preview(scope(Later))
+	other, otherErr := table.Preview(scope("another"))
+	utilruntime.Must(errors.Join(err, otherErr)) // A table waits only for what the scope says is known.
+	for i, p := range planned {
+		resource := newResource(p.Object)
+		if resource.Sealed = p.Once; p.AzureName() != other[i].AzureName() {
+			resource.rename(strings.NewReplacer(p.AzureName(), Later))
 		}
-		for _, obj := range builder.Func.Call([]reflect.Value{reflect.ValueOf(owner)})[0].Seq2() {
-			resource := newResource(obj.Interface().(asoservice.Object))
-			resource.Sealed = slices.Contains(sealedBuilders, builder.Name)
-			resources = append(resources, resource)
-		}
+		all = append(all, resource)
 	}
-	return resources
+	return all
 }
 
 func newResource(obj asoservice.Object) Resource {
@@ -111,18 +104,6 @@ func (r Resource) markOSProfile(generatedKey bool) {
 			r.set(map[string]any{"publicKeys": Later}, append(profile, "linuxConfiguration", "ssh")...)
 		}
 	}
-}
-
-// roleAssignments builds for a principal that is not known yet. Unless the spec names it, the name depends on that.
-func roleAssignments[T asoservice.Object](builder func(principalID string) []T) (resources []Resource) {
-	for i, obj := range builder(Later) {
-		resource := newResource(obj)
-		if obj.AzureName() != builder("another")[i].AzureName() {
-			resource.rename(strings.NewReplacer(obj.AzureName(), Later))
-		}
-		resources = append(resources, resource)
-	}
-	return resources
 }
 
 func replicasOf(count *int32) int { return int(ptr.Deref(count, 1)) }

@@ -11,7 +11,7 @@ import (
 )
 
 // Read decodes an object's pinned defaults. Without the annotation they are the zero value.
-func Read[P any](obj infrav1.Rememberer) (P, *field.Error) {
+func Read[P any](obj infrav1.Owner) (P, *field.Error) {
 	var pins P
 	text, ok := infrav1.Recall(obj, infrav1.PinnedAnnotation)
 	if !ok {

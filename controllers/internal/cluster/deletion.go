@@ -1,0 +1,142 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+)
+
+const reasonKept = "ResourceKept"
+
+// refreshCredential takes up a credential that was corrected for the sake of a deletion, and reports whether the spec
+// could be resolved. Neither failure stops the deletion: ASO's copy still serves.
+func (s *session) refreshCredential(ctx context.Context) (resolved bool) {
+	if s.resolve(ctx) != nil {
+		return false
+	}
+	if err := asoservice.ResultOf(s.ensureCredential(ctx)).Err; err != nil {
+		ctrl.LoggerFrom(ctx).Info("Cannot refresh the credential", "cause", err)
+	}
+	return true
+}
+
+func (s *session) Discover(ctx context.Context) asoservice.Result {
+	resolved := s.refreshCredential(ctx)
+	members, err := s.CountMembers(ctx, s.AzureCluster.Namespace, s.ClusterName)
+	if err != nil {
+		return asoservice.Result{Err: err}
+	}
+	if members > 0 {
+		paused := s.Pause(ctx)
+		return asoservice.Waiting("waiting for the cluster's machines and pools to be deleted").And(asoservice.Result{Err: paused.Err}).After(paused.RetryAfter)
+	}
+	if result := s.takeSurvey(ctx); !result.Done() || !resolved || s.KeepsResources() || (!owner.HasPins(s.AzureCluster) && !s.AzureCluster.Status.Provisioned()) {
+		return result
+	}
+	report := resources.ClusterDeletionTable.Discover(ctx, s.ASO, s.scope())
+	if result := report.Result(); !result.Done() {
+		return result
+	}
+	return asoservice.Result{Err: s.keepGroupsForUsers(ctx, resources.FromSpec(report))}
+}
+
+func (s *session) Delete(ctx context.Context) asoservice.Result {
+	s.refreshCredential(ctx)
+	var doomedErr error
+	s.Doomed, doomedErr = s.DoomedGroup(ctx)
+	if err := errors.Join(doomedErr, s.findSheltering(ctx)); err != nil {
+		return asoservice.Result{Err: err}
+	}
+	result := s.Report(resources.ClusterDeletionTable.Delete(ctx, s.ASO, s.scope()))
+	if result.Done() {
+		// The identity has no owner to bring us back to it after a restart.
+		result.Err = credentials.Protect(ctx, s.Client, s.Writer, client.ObjectKeyFromObject(s.AzureCluster), client.ObjectKey{})
+	}
+	return result
+}
+
+func (s *session) ownGroups(ctx context.Context) (ids []string, _ error) {
+	groups, err := asoservice.List[*resources.Group](ctx, s.ASO, s.AzureCluster)
+	for _, group := range groups {
+		if resources.Ours(group) {
+			ids = append(ids, resources.ID(group))
+		}
+	}
+	return ids, err
+}
+
+// includes reports whether an ASO object is the cluster's, or one of its machines' or pools'.
+func (s *session) includes(obj client.Object) bool {
+	return obj.GetNamespace() == s.Object.GetNamespace() && obj.GetLabels()[clusterv1.ClusterNameLabel] == s.ClusterName
+}
+
+// findSheltering notes the resources of ours that another cluster's lie in, or others that it uses.
+// Those stay, whatever any annotation says.
+func (s *session) findSheltering(ctx context.Context) error {
+	groups, err := s.ownGroups(ctx)
+	s.in.Sheltering = sets.New[string]()
+	for _, group := range groups {
+		objects, listErr := s.ASO.InGroup(ctx, group)
+		err = errors.Join(err, listErr)
+		own := map[string]bool{}
+		for _, obj := range objects {
+			if s.includes(obj) && resources.Ours(obj) {
+				own[strings.ToLower(resources.ID(obj))] = true
+			}
+		}
+		for _, obj := range objects {
+			id := strings.ToLower(resources.ID(obj))
+			if s.includes(obj) || own[id] || asoservice.StateOf(obj) == asoservice.Probing || asoservice.Observe(obj).Absent {
+				continue
+			}
+			if _, first := s.firstTry("keep " + group); first {
+				s.Events.Eventf(s.Object, nil, corev1.EventTypeNormal, reasonKept, "Delete",
+					"ResourceGroup %s stays, since Cluster %s/%s has %s in it", path.Base(group), obj.GetNamespace(), owner.ClusterNameOf(obj), obj.AzureName())
+			}
+			s.in.Sheltering.Insert(strings.ToLower(group), path.Dir(path.Dir(id)))
+		}
+	}
+	if group := resources.WithID(s.seen.groups, s.Doomed); s.in.Sheltering.Has(strings.ToLower(s.Doomed)) && (group == nil || !asoservice.Observe(group).Deleting) {
+		s.Doomed = ""
+	}
+	return err
+}
+
+// keepGroupsForUsers keeps a group of ours that holds a resource that the spec names and that is the user's.
+func (s *session) keepGroupsForUsers(ctx context.Context, live []asoservice.Object) error {
+	theirs := s.in.Specs.NamedResources()
+	for _, obj := range live {
+		if asoservice.Outlives(obj) && !asoservice.Observe(obj).Absent {
+			theirs = append(theirs, resources.ID(obj))
+		}
+	}
+	groups, err := s.ownGroups(ctx)
+	s.keepGroupsWith(groups, theirs, "which has to stay")
+	return err
+}
+
+// keepGroupsWith sets the annotation, unless someone has. It lasts, since the resource does if the spec stops naming it.
+func (s *session) keepGroupsWith(groups, ids []string, why string) {
+	first := slices.IndexFunc(ids, func(id string) bool { return resources.Within(id, groups...) })
+	if first >= 0 && !metav1.HasAnnotation(s.AzureCluster.ObjectMeta, infrav1.KeepResourceGroupAnnotation) {
+		cause := fmt.Sprintf("holds %s, %s", path.Base(ids[first]), why)
+		s.Annotate(infrav1.KeepResourceGroupAnnotation, cause)
+		s.Events.Eventf(s.Object, nil, corev1.EventTypeNormal, reasonKept, "Keep", "The resource group will outlive the cluster: it %s", cause)
+	}
+}

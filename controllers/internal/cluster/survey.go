@@ -1,0 +1,169 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/cluster-api/controllers/remote"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
+	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
+)
+
+// When a cluster's deletion begins, the survey notes what only its machines and its API server can tell:
+// what in its group has to stay, and what the cloud provider has made. No machine goes before that.
+
+const (
+	// surveyLimit is how long an API server that does not answer delays the deletion, in tries of surveyTry.
+	surveyLimit, surveyTry = time.Minute, 10 * time.Second
+
+	reasonWorkloadUnread = "WorkloadClusterNotRead"
+)
+
+type survey struct {
+	Services clusterspec.ServiceNames `json:"services,omitempty"`
+}
+
+func (s *session) survey() (found survey) {
+	_ = json.Unmarshal([]byte(s.AzureCluster.Annotations[owner.SurveyAnnotation]), &found) // Without one, nothing is known.
+	return found
+}
+
+func (s *session) takeSurvey(ctx context.Context) asoservice.Result {
+	if metav1.HasAnnotation(s.AzureCluster.ObjectMeta, owner.SurveyAnnotation) {
+		return asoservice.Result{}
+	}
+	groups, groupsErr := s.ownGroups(ctx)
+	named, namedErr := s.namedByMachines(ctx)
+	if err := errors.Join(groupsErr, namedErr); err != nil {
+		return asoservice.Result{Err: err}
+	}
+	s.keepGroupsWith(groups, named, "which has to stay")
+
+	volumes, services, err := s.readWorkload(ctx)
+	if began, _ := s.firstTry("survey"); err != nil && !apierrors.IsNotFound(err) && time.Since(began) < surveyLimit {
+		return asoservice.Waiting("reading the workload cluster's volumes and Services: %v", err).After(surveyTry / 2)
+	}
+	for _, group := range groups {
+		for i := range volumes {
+			s.keepGroupsWith(groups, []string{clusterspec.RetainedBy(&volumes[i], group)}, "of the retained PersistentVolume "+volumes[i].Name)
+		}
+	}
+	if err != nil {
+		attached, listErr := s.attachedVolumes(ctx, groups)
+		if listErr != nil {
+			return asoservice.Result{Err: listErr}
+		}
+		s.keepGroupsWith(groups, attached, "a volume whose reclaim policy could not be read")
+		if s.Cluster != nil && ptr.Deref(s.Cluster.Status.Initialization.ControlPlaneInitialized, false) {
+			s.Warn(reasonWorkloadUnread, fmt.Sprintf("the deletion goes on without knowing the workload cluster's volumes and Services: %v", err))
+		}
+	}
+	text, err := json.Marshal(survey{Services: clusterspec.NameServices(services)})
+	s.Annotate(owner.SurveyAnnotation, string(text))
+	return asoservice.ResultOf(errors.Join(err, s.Save(ctx)))
+}
+
+// firstTry returns when this manager first did something for the object, and whether that is now.
+func (s *session) firstTry(activity string) (at time.Time, first bool) {
+	key := activity + "/" + string(s.Object.GetUID())
+	if at, tried := s.reconciler.firstTries.Get(key); tried {
+		return at.(time.Time), false
+	}
+	s.reconciler.firstTries.Set(key, time.Now(), time.Hour)
+	return time.Now(), true
+}
+
+// readWorkload fails with NotFound if there is no kubeconfig.
+func (s *session) readWorkload(ctx context.Context) ([]corev1.PersistentVolume, []corev1.Service, error) {
+	ctx, cancel := context.WithTimeout(ctx, surveyTry)
+	defer cancel()
+	config, err := remote.RESTConfig(ctx, owner.FieldOwner, s.Uncached, client.ObjectKey{Namespace: s.AzureCluster.Namespace, Name: s.ClusterName})
+	if err != nil {
+		return nil, nil, err
+	}
+	// A tenant writes the kubeconfig, and must not get to run a program or read a file in the manager's pod.
+	if config.ExecProvider != nil || config.AuthProvider != nil || config.BearerTokenFile != "" || config.CertFile != "" || config.KeyFile != "" {
+		return nil, nil, errors.New("its kubeconfig names a program or a file")
+	}
+	core, err := corev1client.NewForConfig(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	volumes, err := core.PersistentVolumes().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, nil, err
+	}
+	services, err := core.Services("").List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, nil, err
+	}
+	return volumes.Items, services.Items, nil
+}
+
+func (s *session) namedByMachines(ctx context.Context) (ids []string, _ error) {
+	machines, templates, pools := &infrav1.AzureMachineList{}, &infrav1.AzureMachineTemplateList{}, &infrav1.AzureMachinePoolList{}
+	lists := []client.ObjectList{machines, templates}
+	if s.Specs.MachinePool {
+		lists = append(lists, pools)
+	}
+	for _, list := range lists {
+		if err := s.Find(ctx, list, s.AzureCluster.Namespace, owner.ByCluster, s.ClusterName); err != nil {
+			return nil, err
+		}
+	}
+	for i := range machines.Items {
+		ids = append(ids, machinespec.NamedResources(&machines.Items[i].Spec)...)
+	}
+	for i := range templates.Items {
+		ids = append(ids, machinespec.NamedResources(&templates.Items[i].Spec.Template.Spec)...)
+	}
+	for i := range pools.Items {
+		ids = append(ids, poolspec.NamedResources(&pools.Items[i].Spec)...)
+	}
+	// A machine may name the scale set of one of the cluster's own pools.
+	return slices.DeleteFunc(ids, func(id string) bool {
+		return slices.ContainsFunc(pools.Items, func(pool infrav1.AzureMachinePool) bool {
+			return strings.EqualFold(pool.Spec.ProviderID, specs.ProviderID(id))
+		})
+	}), nil
+}
+
+// attachedVolumes returns the disks that were attached to the cluster's VMs at their last read, and not made with them.
+func (s *session) attachedVolumes(ctx context.Context, groups []string) (ids []string, _ error) {
+	for _, group := range groups {
+		objects, err := s.ASO.InGroup(ctx, group)
+		if err != nil {
+			return nil, err
+		}
+		for _, obj := range objects {
+			vm, isVM := obj.(*compute.VirtualMachine)
+			if !isVM || !s.includes(vm) || vm.Status.StorageProfile == nil {
+				continue
+			}
+			for _, disk := range vm.Status.StorageProfile.DataDisks {
+				if disk.ManagedDisk != nil && ptr.Deref(disk.CreateOption, "") == compute.CreateOption_STATUS_Attach {
+					ids = append(ids, ptr.Deref(disk.ManagedDisk.Id, ""))
+				}
+			}
+		}
+	}
+	return ids, nil
+}

@@ -1,0 +1,48 @@
+package machine
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
+)
+
+// drainHook is on each Machine while its Cluster has the pause annotation, which Cluster API's Machine controller
+// overlooks. It would drain a Node whose replacement cannot be made.
+const drainHook = clusterv1.PreDrainDeleteHookAnnotationPrefix + "/capaso-paused"
+
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines,verbs=patch
+
+func setupDrainHooks(mgr ctrl.Manager, e *owner.Env) error {
+	return ctrl.NewControllerManagedBy(mgr).Named("drain-hook").WithOptions(owner.Workers(e.MachineConcurrency)).
+		For(&clusterv1.Machine{}, owner.OnChange(func(m *clusterv1.Machine) bool { return metav1.HasAnnotation(m.ObjectMeta, drainHook) })).
+		Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(e.InCluster(&clusterv1.MachineList{})),
+			owner.OnChange(func(cluster *clusterv1.Cluster) bool { return annotations.HasPaused(cluster) })).
+		Complete(reconcile.AsReconciler(e.Client, drainHooks{e}))
+}
+
+type drainHooks struct{ *owner.Env }
+
+func (e drainHooks) Reconcile(ctx context.Context, machine *clusterv1.Machine) (ctrl.Result, error) {
+	infrastructure := machine.Spec.InfrastructureRef
+	if infrastructure.APIGroup != infrav1.GroupVersion.Group || (infrastructure.Kind != "AzureMachine" && infrastructure.Kind != "AzureMachinePoolMachine") {
+		return ctrl.Result{}, nil
+	}
+	cluster, err := owner.Get[clusterv1.Cluster](ctx, e.Env, machine.Namespace, machine.Spec.ClusterName, client.UnsafeDisableDeepCopy)
+	if err != nil || cluster == nil || !e.Serves(cluster) || annotations.HasPaused(cluster) == metav1.HasAnnotation(machine.ObjectMeta, drainHook) {
+		return ctrl.Result{}, err
+	}
+	stored := machine.DeepCopy()
+	if metav1.SetMetaDataAnnotation(&machine.ObjectMeta, drainHook, owner.FieldOwner); !annotations.HasPaused(cluster) {
+		delete(machine.Annotations, drainHook)
+	}
+	return ctrl.Result{}, client.IgnoreNotFound(e.Client.Patch(ctx, machine, client.MergeFrom(stored)))
+}

@@ -1,0 +1,93 @@
+// Package owner holds what the reconcilers share: the life of an object that owns ASO objects, its status, and lookups.
+package owner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/keymutex"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+const FieldOwner = "capaso"
+
+// Options configure the controllers.
+type Options struct {
+	// Specs holds the feature gates and the fallback subscription. Its catalog is replaced by the ConfigMap's.
+	Specs specs.Options
+	// Catalog names the optional ConfigMap of sizes and regions.
+	Catalog types.NamespacedName
+	// Namespace and WatchFilter, if set, limit the objects that are served.
+	Namespace, WatchFilter string
+	// SyncPeriod is how often every object is reconciled although nothing has changed.
+	SyncPeriod time.Duration
+	// These are the numbers of objects of each kind that are reconciled at once.
+	ClusterConcurrency, MachineConcurrency, PoolConcurrency, PoolMachineConcurrency int
+	// NoASOSecrets leaves ASO's credential Secrets to the user, and NoMachineCloudConfig the machines' azure.json Secrets.
+	NoASOSecrets, NoMachineCloudConfig bool
+	// NoPoolRollouts keeps the instances of a pool whose model changes.
+	NoPoolRollouts bool
+}
+
+// Env lasts as long as the manager.
+type Env struct {
+	Options
+	// Client reads from the cache.
+	Client   client.Client
+	Uncached client.Reader
+	ASO      *asoservice.Client
+	Events   events.EventRecorder
+	Secrets  *SecretWatcher
+	// NewNames holds the UIDs of the machines with random names that have asked Azure for nothing yet.
+	NewNames *utilcache.Expiring
+
+	catalog catalogCache
+	// statusWrites holds, by UID, the time of each recent write of status.
+	statusWrites *utilcache.Expiring
+	// One of secretLocks may be taken under one of locks.
+	locks, secretLocks keymutex.KeyMutex
+}
+
+func NewEnv(ctx context.Context, mgr ctrl.Manager, options Options) (_ *Env, err error) {
+	e := &Env{
+		Options: options, Client: client.WithFieldOwner(mgr.GetClient(), FieldOwner), Uncached: mgr.GetAPIReader(),
+		ASO: asoservice.NewClient(mgr, FieldOwner), Events: mgr.GetEventRecorder(FieldOwner),
+		NewNames: utilcache.NewExpiring(), statusWrites: utilcache.NewExpiring(),
+		locks: keymutex.NewHashed(256), secretLocks: keymutex.NewHashed(256),
+	}
+	e.ASO.OnOrphan = func(orphan asoservice.Object) { orphansTotal.WithLabelValues(kinds.Of(orphan).Kind).Inc() }
+	e.ASO.Follows = e.Serves
+	e.Secrets, err = newSecretWatcher(ctx, mgr.GetConfig(), options.SyncPeriod)
+	return e, errors.Join(err, registerMetrics(e),
+		Index(ctx, mgr, ByCluster, ClusterNameOf[*infrav1.AzureCluster]),
+		Index(ctx, mgr, ByCluster, ClusterNameOf[*infrav1.AzureMachineTemplate]),
+	)
+}
+
+// Lock serialises the reconciles that share a key, and returns the way to end that. Take one lock at a time.
+func (e *Env) Lock(key string) (unlock func()) {
+	e.locks.LockKey(key)
+	return func() { utilruntime.Must(e.locks.UnlockKey(key)) }
+}
+
+// Workers caps the backoff, so that work resumes within a minute of a fault's end.
+func Workers(count int) controller.Options {
+	return controller.Options{
+		MaxConcurrentReconciles: count,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](50*time.Millisecond, 30*time.Second),
+		ReconciliationTimeout:   5 * time.Minute,
+	}
+}

@@ -1,0 +1,154 @@
+package owner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/cluster-api/util/conditions"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
+)
+
+const (
+	StalledRetry = 10 * time.Second
+	// CacheRetry is when to look again at a cache that was behind, in case no event says that it has caught up.
+	CacheRetry = 500 * time.Millisecond
+)
+
+// Lifecycle is what differs between the kinds that own ASO objects.
+type Lifecycle interface {
+	Reconcile(ctx context.Context) asoservice.Result
+	Pause(ctx context.Context) asoservice.Result
+	// Discover gives every resource an object. It runs to its end once, before the first delete.
+	Discover(ctx context.Context) asoservice.Result
+	Delete(ctx context.Context) asoservice.Result
+}
+
+// Run is the reconcile that all owners share.
+func (s *Session) Run(ctx context.Context, finalizer string, steps Lifecycle) (ctrl.Result, error) {
+	_, moving := s.Object.GetAnnotations()[kinds.DeleteForMoveAnnotation]
+	if moving || (Deleting(s.Object) && !controllerutil.ContainsFinalizer(s.Object, finalizer)) {
+		return ctrl.Result{}, nil
+	}
+	ctx, span := otel.Tracer(FieldOwner).Start(ctx, "reconcile "+kinds.Of(s.Object).Kind, trace.WithAttributes(
+		attribute.String("k8s.namespace.name", s.Object.GetNamespace()), attribute.String("name", s.Object.GetName()), attribute.String("cluster", s.ClusterName)))
+	defer span.End()
+
+	if HasPins(s.Object) && !Deleting(s.Object) && s.ClusterName != "" {
+		// kubectl replace drops it, paused or not.
+		controllerutil.AddFinalizer(s.Object, finalizer)
+	}
+	pause := func() asoservice.Result {
+		if s.ClusterName == "" {
+			return asoservice.Result{} // The objects would be labelled for no cluster.
+		}
+		return steps.Pause(ctx)
+	}
+	var result asoservice.Result
+	switch cause := s.PausedBy(); {
+	case cause != "":
+		result = pause()
+		s.reportPaused(cause, result)
+	case Deleting(s.Object) && s.vanished():
+		result = s.awaitWord().And(asoservice.Result{Err: pause().Err})
+		s.reportDeleting(reasonClusterVanished, result)
+	case Deleting(s.Object):
+		result = s.runDelete(ctx, finalizer, steps)
+	case s.Cluster == nil:
+		s.reportReady(WaitingFor(reasonWaitingForCluster, "waiting for a Cluster to own this object"))
+	case s.ClusterDeleting():
+		// Until this object's turn comes, nothing may be created.
+		paused := pause()
+		result = asoservice.Result{Err: paused.Err, RetryAfter: paused.RetryAfter}
+	default:
+		controllerutil.AddFinalizer(s.Object, finalizer)
+		// clusterctl looks for this before it pauses the cluster, so it has to be there already.
+		s.Annotate(kinds.BlockMoveAnnotation, "true")
+		if s.AzureCluster != nil {
+			s.Annotate(infrav1.ClusterIDAnnotation, s.ClusterID)
+		}
+		result = steps.Reconcile(ctx)
+		s.reportReady(result)
+	}
+	if len(result.Stalled) > 0 {
+		// Not every cause is watched: a machine's bootstrap Secret is not.
+		result = result.After(StalledRetry)
+	}
+
+	s.observeTimeToReady()
+	err := s.Save(ctx)
+	if gone := Deleting(s.Object) && !controllerutil.ContainsFinalizer(s.Object, finalizer); err == nil && !gone {
+		var putOff time.Duration
+		putOff, err = s.saveStatus(ctx, result)
+		result = result.After(putOff)
+	}
+	if errors.Is(err, errStale) {
+		result, err = result.After(CacheRetry), nil
+	}
+	if err = errors.Join(result.Err, err); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: result.RetryAfter}, nil
+}
+
+func (s *Session) runDelete(ctx context.Context, finalizer string, steps Lifecycle) asoservice.Result {
+	// Once the condition says Deleting, a missing object is one that we deleted.
+	if conditions.GetReason(s.Object, clusterv1.DeletingCondition) != clusterv1.DeletingReason {
+		if result := steps.Discover(ctx); !result.Done() {
+			s.reportDeleting(reasonPreparing, result)
+			return result
+		}
+	}
+	result := steps.Delete(ctx)
+	if result.Undiscovered {
+		s.reportDeleting(reasonPreparing, result)
+		return result
+	}
+	s.reportDeleting(clusterv1.DeletingReason, result)
+	if result.Done() {
+		controllerutil.RemoveFinalizer(s.Object, finalizer)
+	}
+	return result
+}
+
+// PausedBy says why the object is paused, or returns "". Cluster API's helper overlooks the Cluster's annotation.
+func (s *Session) PausedBy() string {
+	switch {
+	case s.Cluster != nil && ptr.Deref(s.Cluster.Spec.Paused, false):
+		return "the Cluster has spec.paused"
+	case s.Cluster != nil && annotations.HasPaused(s.Cluster):
+		return "the Cluster has the annotation " + clusterv1.PausedAnnotation
+	case annotations.HasPaused(s.Object):
+		return "this object has the annotation " + clusterv1.PausedAnnotation
+	case s.PausedWith != nil && annotations.HasPaused(s.PausedWith):
+		return s.PausedWith.GetName() + " has the annotation " + clusterv1.PausedAnnotation
+	}
+	return ""
+}
+
+// reportPaused lets clusterctl go on only once ASO has stopped: it would delete in Azure what clusterctl deletes here.
+func (s *Session) reportPaused(cause string, result asoservice.Result) {
+	paused := metav1.Condition{Type: clusterv1.PausedCondition, Status: metav1.ConditionTrue, Reason: clusterv1.PausedReason, Message: cause}
+	if result.Done() {
+		delete(s.Object.GetAnnotations(), kinds.BlockMoveAnnotation)
+	} else {
+		blocked := result.Condition("")
+		paused.Message += "; clusterctl move is blocked:\n" + blocked.Message
+		if len(result.Stalled) > 0 {
+			paused.Reason = blocked.Reason
+		}
+	}
+	conditions.Set(s.Object, paused)
+}

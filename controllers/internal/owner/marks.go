@@ -1,0 +1,109 @@
+package owner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+)
+
+const (
+	// GuestsAnnotation lists the cluster's resources that take no tags and lie in someone else's: a subnet in the user's
+	// vnet, say. Nothing in Azure says that they are ours, so they are remembered here as well as on their ASO objects.
+	GuestsAnnotation = infrav1.AnnotationPrefix + "guests"
+	// SurveyAnnotation holds what was read from the workload cluster when its deletion began.
+	SurveyAnnotation = infrav1.AnnotationPrefix + "survey"
+)
+
+func ASOSecretName(clusterName string) string { return clusterName + "-aso-secret" }
+
+// rememberedAnnotations are the manager's own, of which the status holds a copy.
+var rememberedAnnotations = []string{
+	infrav1.PinnedAnnotation, infrav1.ClusterIDAnnotation, GuestsAnnotation, SurveyAnnotation,
+	resources.ModelAnnotation, resources.FirstModelAnnotation, resources.SearchedAnnotation, resources.ZoneAnnotation, resources.CreatedAnnotation,
+}
+
+// Recall puts back the annotations that kubectl replace has dropped.
+func Recall(obj infrav1.Owner) {
+	for _, key := range rememberedAnnotations {
+		if value, found := infrav1.Recall(obj, key); found {
+			metav1.SetMetaDataAnnotation(objectMeta(obj), key, value)
+		}
+	}
+}
+
+func remember(obj infrav1.Owner) {
+	remembered := map[string]string{}
+	for _, key := range rememberedAnnotations {
+		if value, found := obj.GetAnnotations()[key]; found {
+			remembered[key] = value
+		}
+	}
+	obj.State().Remembered = remembered
+}
+
+// marks passes none of the owner's labels on, so no GitOps tool takes an ASO object for one of its own.
+func (s *Session) marks() asoservice.Marks {
+	marks := asoservice.Marks{
+		Labels:     map[string]string{clusterv1.ClusterNameLabel: s.ClusterName},
+		Credential: ASOSecretName(s.ClusterName),
+		OwnerTag:   specs.OwnerTag(s.ClusterName),
+		ClusterID:  s.ClusterID,
+	}
+	if s.WatchFilter != "" {
+		marks.Labels[clusterv1.WatchLabel] = s.WatchFilter
+	}
+	if s.AzureCluster != nil {
+		marks.Granted, marks.Guests = IdList(s.AzureCluster, infrav1.AdoptAnnotation), IdList(s.AzureCluster, GuestsAnnotation)
+		marks.WayOut = s.wayOut
+	}
+	return marks
+}
+
+func (s *Session) wayOut(otherID string) string {
+	if otherID != "" {
+		return fmt.Sprintf("if this cluster takes the place of that one, annotate AzureCluster %s with %s=%s; otherwise make it again with other names or another resource group",
+			s.AzureCluster.Name, infrav1.ClusterIDAnnotation, otherID)
+	}
+	return fmt.Sprintf("delete it in Azure, or hand it over, to be changed and deleted with the cluster, by adding its ID to the annotation %s of AzureCluster %s",
+		infrav1.AdoptAnnotation, s.AzureCluster.Name)
+}
+
+func IdList(obj client.Object, annotation string) []string {
+	return strings.FieldsFunc(obj.GetAnnotations()[annotation], func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+// findClusterID returns the AzureCluster's first UID. Nothing is written to an externally managed one,
+// so there its machines and pools keep that for each other.
+func (s *Session) findClusterID(ctx context.Context) (string, error) {
+	id := s.Object.GetAnnotations()[infrav1.ClusterIDAnnotation]
+	if s.AzureCluster == nil {
+		return id, nil
+	}
+	id = cmp.Or(s.AzureCluster.Annotations[infrav1.ClusterIDAnnotation], id)
+	if id == "" && s.External() {
+		for _, list := range s.memberLists() {
+			if err := s.Find(ctx, list, s.Object.GetNamespace(), ByCluster, s.ClusterName); err != nil {
+				return "", err
+			}
+			_ = meta.EachListItem(list, func(member runtime.Object) error { // Neither it nor the function can fail.
+				known, _ := infrav1.Recall(member.(infrav1.Owner), infrav1.ClusterIDAnnotation)
+				id = cmp.Or(id, known)
+				return nil
+			})
+		}
+	}
+	return cmp.Or(id, string(s.AzureCluster.UID)), nil
+}

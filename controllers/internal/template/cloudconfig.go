@@ -1,0 +1,94 @@
+package template
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
+)
+
+// vmIdentity is how the VMs made from an object log in to Azure.
+type vmIdentity struct {
+	kind         infrav1.VMIdentity
+	userAssigned []infrav1.UserAssignedIdentity
+}
+
+// setupCloudConfigs adds the controllers that keep the <name>-azure-json Secrets. Bootstrap providers read them,
+// so they cannot wait for anything that a VM waits for.
+func setupCloudConfigs(mgr ctrl.Manager, e *owner.Env) error {
+	return errors.Join(
+		setupCloudConfig(mgr, e, "template", &infrav1.AzureMachineTemplateList{}, true, func(t *infrav1.AzureMachineTemplate) *vmIdentity {
+			return &vmIdentity{t.Spec.Template.Spec.Identity, t.Spec.Template.Spec.UserAssignedIdentities}
+		}),
+		setupCloudConfig(mgr, e, "machine", &infrav1.AzureMachineList{}, !e.NoMachineCloudConfig, func(m *infrav1.AzureMachine) *vmIdentity {
+			if strings.HasPrefix(m.Annotations[clusterv1.TemplateClonedFromGroupKindAnnotation], "AzureMachineTemplate.") {
+				return nil // It uses its template's.
+			}
+			return &vmIdentity{m.Spec.Identity, m.Spec.UserAssignedIdentities}
+		}),
+		setupCloudConfig(mgr, e, "pool", &infrav1.AzureMachinePoolList{}, e.Specs.MachinePool, func(p *infrav1.AzureMachinePool) *vmIdentity {
+			return &vmIdentity{p.Spec.Identity, p.Spec.UserAssignedIdentities}
+		}),
+	)
+}
+
+func setupCloudConfig[T any, P owner.Pointer[T]](mgr ctrl.Manager, e *owner.Env, name string, list client.ObjectList, enabled bool, identityOf func(P) *vmIdentity) error {
+	if !enabled {
+		return nil
+	}
+	b := ctrl.NewControllerManagedBy(mgr).Named("azurejson-"+name).WithOptions(owner.Workers(2)).
+		For(P(new(T)), owner.OnEdit()).Owns(&corev1.Secret{})
+	return credentials.Watch(e, e.WatchCluster(b, list), list).
+		Complete(reconcile.AsReconciler(e.Client, objectFunc[P](func(ctx context.Context, obj P) (ctrl.Result, error) {
+			identity := identityOf(obj)
+			if identity == nil || owner.Deleting(obj) {
+				return ctrl.Result{}, nil
+			}
+			// A problem with the cluster or its identity is reported on the AzureCluster, and a watch brings the fix.
+			return ctrl.Result{}, asoservice.ResultOf(ensureCloudConfig(ctx, e, obj, *identity)).Err
+		})))
+}
+
+func ensureCloudConfig(ctx context.Context, e *owner.Env, obj client.Object, identity vmIdentity) error {
+	cluster, err := owner.Get[clusterv1.Cluster](ctx, e, obj.GetNamespace(), owner.ClusterNameOf(obj))
+	if err != nil || cluster == nil || owner.Deleting(cluster) || annotations.IsPaused(cluster, obj) || annotations.HasPaused(cluster) {
+		return err
+	}
+	azureCluster, err := e.AzureClusterOf(ctx, cluster)
+	if err != nil || azureCluster == nil || !e.Serves(azureCluster) {
+		return err
+	}
+	resolved, err := e.ResolveCluster(ctx, cluster, azureCluster, azureCluster)
+	if err != nil {
+		return err
+	}
+	credential, err := credentials.Load(ctx, e, azureCluster.IdentityKey(), azureCluster.Namespace)
+	if err != nil {
+		return err
+	}
+	data, err := resolved.CloudConfig(credential, identity.kind, identity.userAssigned)
+	if err != nil {
+		return asoservice.Invalid(err)
+	}
+	_, err = e.EnsureSecret(ctx, obj, obj.GetName()+owner.CloudConfigSuffix, func(secret *corev1.Secret) error {
+		secret.Data = data
+		return nil
+	})
+	return err
+}
+
+// objectFunc makes a function a [reconcile.ObjectReconciler].
+type objectFunc[T client.Object] func(context.Context, T) (ctrl.Result, error)
+
+func (f objectFunc[T]) Reconcile(ctx context.Context, obj T) (ctrl.Result, error) { return f(ctx, obj) }

@@ -1,0 +1,103 @@
+// Package resources holds one table for each owner: which services it has, what builds their objects, their policy
+// and their proof. The controllers run the tables, and capaso previews them. Plain data goes in, and no client.
+package resources
+
+import (
+	"slices"
+	"strings"
+
+	authorization "github.com/Azure/azure-service-operator/v2/api/authorization/v20220401"
+	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
+	asoresources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+)
+
+type (
+	Group    = asoresources.ResourceGroup
+	ScaleSet = compute.VirtualMachineScaleSet
+)
+
+// Kinds returns an empty object of each ASO kind in the tables.
+func Kinds() []asoservice.Object {
+	all := slices.Concat(ClusterDeletionTable.Kinds(), VMTable(nil).Kinds(), PoolTable.Kinds())
+	slices.SortFunc(all, func(a, b asoservice.Object) int { return strings.Compare(a.GetType(), b.GetType()) })
+	return slices.CompactFunc(all, func(a, b asoservice.Object) bool { return a.GetType() == b.GetType() })
+}
+
+// Base is what every table reads.
+type Base struct {
+	Object client.Object
+	Stamps asoservice.Marks
+	// Keep is a person's word that the resources outlive their objects.
+	Keep bool
+	// Doomed is the group whose deletion takes its contents with it, or "".
+	Doomed string
+	// Heir gets the objects of what goes with that group, and deletes it if the group stays after all.
+	Heir client.Object
+}
+
+func (b Base) Owner() client.Object    { return b.Object }
+func (b Base) Marks() asoservice.Marks { return b.Stamps }
+
+func (b Base) fate(asoservice.Object) asoservice.Deleted {
+	if b.Keep {
+		return asoservice.NeverDeleted
+	}
+	return asoservice.WithOwner
+}
+
+func (b Base) heir(live asoservice.Object) client.Object {
+	if Inside(live, b.Doomed) {
+		return b.Heir
+	}
+	return nil
+}
+
+type scope interface {
+	asoservice.Scope
+	fate(live asoservice.Object) asoservice.Deleted
+	heir(live asoservice.Object) client.Object
+}
+
+// policy holds the fields of [asoservice.Service] that are data. The zero value suits a resource that takes tags.
+type policy struct {
+	writes                asoservice.Writes
+	deleted               asoservice.Deleted
+	proof                 asoservice.ProvedBy
+	identifying           []string
+	borrow, irreplaceable bool
+	ifMissing             string
+}
+
+const (
+	once, readOnly    = asoservice.Once, asoservice.NeverWritten
+	byParent, byValue = asoservice.Parent, asoservice.Value
+)
+
+func row[T asoservice.Object, S scope](name, condition string, specs func(S) ([]T, error), p policy) asoservice.Service[T, S] {
+	return asoservice.Service[T, S]{
+		Name: name, Condition: condition, Specs: specs,
+		Writes: p.writes, Deleted: p.deleted, ProvedBy: p.proof, Identifying: p.identifying,
+		Borrow: p.borrow, Irreplaceable: p.irreplaceable, IfMissing: p.ifMissing,
+		Fate: func(s S, live T) asoservice.Deleted { return s.fate(live) },
+		Heir: func(s S, live T) client.Object { return s.heir(live) },
+	}
+}
+
+// proved adds a proof by value to a row.
+func proved[T asoservice.Object, S scope](owns func(S, T) bool, service asoservice.Service[T, S]) asoservice.Service[T, S] {
+	service.Owns = owns
+	return service
+}
+
+// roles never leaves an assignment to the group's deletion: Azure keeps those of a deleted identity, and they count against a limit.
+func roles[S scope](specs func(S) ([]*authorization.RoleAssignment, error)) asoservice.Step[S] {
+	service := row("role-assignments", "RoleAssignmentReady", specs, policy{proof: byValue})
+	service.Heir = nil
+	return proved(func(_ S, assignment *authorization.RoleAssignment) bool {
+		return strings.EqualFold(ptr.Deref(assignment.Status.PrincipalId, ""), ptr.Deref(assignment.Spec.PrincipalId, "-"))
+	}, service)
+}
