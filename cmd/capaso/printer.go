@@ -46,7 +46,6 @@ func (p *printer) row(c colour, cells ...string) {
 	p.colours = append(p.colours, c)
 }
 
-// String returns what has been collected.
 func (p *printer) String() string {
 	var aligned, final strings.Builder
 	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)

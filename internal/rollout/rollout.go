@@ -23,7 +23,6 @@ const (
 	Random Policy = "Random"
 )
 
-// Instance is what is known of one VM.
 type Instance struct {
 	Name    string
 	Zone    string

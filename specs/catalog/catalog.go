@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 )
 
 // Key is the ConfigMap key that holds a [Data] as YAML or JSON.
@@ -73,71 +74,66 @@ func Parse(configMapData map[string]string) (*Catalog, error) {
 		return nil, fmt.Errorf("reading %s: %w", Key, err)
 	}
 	c := &Catalog{regions: map[string]Region{}, sizes: map[string]Size{}, restrictions: map[sizeInRegion][]Restriction{}}
-	faults := slices.Concat(c.addRegions(data.Regions), c.addSizes(data.Sizes), c.addRestrictions(data.Restrictions))
-	if len(faults) > 0 {
-		return nil, errors.Join(errors.New("invalid "+Key), faults.ToAggregate())
+	f := &findings.List{}
+	c.addRegions(f, data.Regions)
+	c.addSizes(f, data.Sizes)
+	c.addRestrictions(f, data.Restrictions)
+	if len(f.Faults) > 0 {
+		return nil, errors.Join(errors.New("invalid "+Key), f.Faults.ToAggregate())
 	}
 	return c, nil
 }
 
-func (c *Catalog) addRegions(regions map[string]Region) field.ErrorList {
-	var faults field.ErrorList
+func (c *Catalog) addRegions(f *findings.List, regions map[string]Region) {
 	for _, name := range slices.Sorted(maps.Keys(regions)) {
 		region, path := regions[name], field.NewPath("regions").Key(name)
 		if _, seen := c.regions[NormalizeRegion(name)]; seen {
-			faults = append(faults, field.Duplicate(path, name))
+			f.Add(field.Duplicate(path, name))
 		}
 		if region.FaultDomains < 0 || region.FaultDomains > 3 {
-			faults = append(faults, field.Invalid(path.Child("faultDomains"), region.FaultDomains, "use 1, 2 or 3"))
+			f.Add(field.Invalid(path.Child("faultDomains"), region.FaultDomains, "use 1, 2 or 3"))
 		}
-		faults = append(faults, validateCatalogZones(path.Child("zones"), region.Zones)...)
+		validateCatalogZones(f, path.Child("zones"), region.Zones)
 		slices.Sort(region.Zones)
 		c.regions[NormalizeRegion(name)] = region
 	}
-	return faults
 }
 
-func (c *Catalog) addSizes(sizes map[string]Size) field.ErrorList {
-	var faults field.ErrorList
+func (c *Catalog) addSizes(f *findings.List, sizes map[string]Size) {
 	architectures := []infrav1.Architecture{infrav1.ArchitectureAmd64, infrav1.ArchitectureArm64}
 	for _, name := range slices.Sorted(maps.Keys(sizes)) {
 		size, path := sizes[name], field.NewPath("sizes").Key(name)
 		if _, seen := c.sizes[strings.ToLower(name)]; seen {
-			faults = append(faults, field.Duplicate(path, name))
+			f.Add(field.Duplicate(path, name))
 		}
 		if min(size.VCPUs, size.AvailableVCPUs, size.MemoryMiB) < 0 {
-			faults = append(faults, field.Invalid(path, size, "figures cannot be negative; leave out those that are unknown"))
+			f.Add(field.Invalid(path, size, "figures cannot be negative; leave out those that are unknown"))
 		}
 		if size.Architecture != "" && !slices.Contains(architectures, size.Architecture) {
-			faults = append(faults, field.NotSupported(path.Child("architecture"), size.Architecture, architectures))
+			f.Add(field.NotSupported(path.Child("architecture"), size.Architecture, architectures))
 		}
 		c.sizes[strings.ToLower(name)] = size
 	}
-	return faults
 }
 
-func (c *Catalog) addRestrictions(restrictions []Restriction) field.ErrorList {
-	var faults field.ErrorList
+func (c *Catalog) addRestrictions(f *findings.List, restrictions []Restriction) {
 	for i, restriction := range restrictions {
 		path := field.NewPath("restrictions").Index(i)
 		if restriction.Size == "" || restriction.Region == "" {
-			faults = append(faults, field.Required(path, "give both size and region"))
+			f.Add(field.Required(path, "give both size and region"))
 		}
-		faults = append(faults, validateCatalogZones(path.Child("zones"), restriction.Zones)...)
+		validateCatalogZones(f, path.Child("zones"), restriction.Zones)
 		key := sizeInRegion{strings.ToLower(restriction.Size), NormalizeRegion(restriction.Region)}
 		c.restrictions[key] = append(c.restrictions[key], restriction)
 	}
-	return faults
 }
 
-func validateCatalogZones(path *field.Path, zones []string) field.ErrorList {
-	var faults field.ErrorList
+func validateCatalogZones(f *findings.List, path *field.Path, zones []string) {
 	for i, zone := range zones {
 		if zone == "" || strings.Trim(zone, "0123456789") != "" || slices.Index(zones, zone) < i {
-			faults = append(faults, field.Invalid(path.Index(i), zone, `list each zone once, by its number, such as "1"`))
+			f.Add(field.Invalid(path.Index(i), zone, `list each zone once, by its number, such as "1"`))
 		}
 	}
-	return faults
 }
 
 // Region returns a region's zones and its fault domain count.

@@ -13,33 +13,34 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/pinned"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/tags"
 )
 
 // Validate returns every fault of a new AzureCluster or, given the old one, of an update.
 func Validate(obj, old *infrav1.AzureCluster, opts specs.Options) field.ErrorList {
-	return admitCluster(obj, old, opts).faults
+	return admitCluster(obj, old, opts).Faults
 }
 
 // Warnings says which fields of an AzureCluster have no effect, and what an update will delete.
 func Warnings(obj, old *infrav1.AzureCluster, opts specs.Options) []string {
-	return admitCluster(obj, old, opts).warnings
+	return admitCluster(obj, old, opts).Warnings
 }
 
-func admitCluster(obj, old *infrav1.AzureCluster, opts specs.Options) *findings {
+func admitCluster(obj, old *infrav1.AzureCluster, opts specs.Options) *findings.List {
 	name := clusterNameOf(cmp.Or(old, obj))
 	c, pinFault := resolveCluster(name, 0, obj, opts)
-	f := &findings{}
+	f := &findings.List{}
 	edited := old == nil || !sameButForEndpoint(obj.Spec, old.Spec)
 	if edited {
 		f = c.validate()
 	}
-	if pinFault != nil && (edited || obj.Annotations[infrav1.PinnedAnnotation] != old.Annotations[infrav1.PinnedAnnotation]) {
-		f.add(pinFault)
+	if edited || obj.Annotations[infrav1.PinnedAnnotation] != old.Annotations[infrav1.PinnedAnnotation] {
+		f.Add(pinFault)
 	}
 	if old == nil {
-		f.matches(field.NewPath("metadata", "name"), obj.Name, azureClusterNames)
+		f.Matches(field.NewPath("metadata", "name"), obj.Name, azureClusterNames)
 		return f
 	}
 
@@ -68,9 +69,9 @@ func sameButForEndpoint(a, b infrav1.AzureClusterSpec) bool {
 }
 
 // frozenField refuses a change to an effective value.
-func frozenField[T any](f *findings, path *field.Path, now, before T, why string) {
+func frozenField[T any](f *findings.List, path *field.Path, now, before T, why string) {
 	if !equality.Semantic.DeepEqual(now, before) {
-		f.add(field.Forbidden(path, fmt.Sprintf("cannot be changed, because %s; restore %s, or create a new cluster", why, pinned.Encode(before))))
+		f.Add(field.Forbidden(path, fmt.Sprintf("cannot be changed, because %s; restore %s, or create a new cluster", why, pinned.Encode(before))))
 	}
 }
 
@@ -83,7 +84,7 @@ const (
 )
 
 // validateEndpointUpdate lets the endpoint be emptied, since the controller then fills in the same one.
-func (c *Cluster) validateEndpointUpdate(f *findings, before *Cluster) {
+func (c *Cluster) validateEndpointUpdate(f *findings.List, before *Cluster) {
 	now, was, pinned := c.given.Spec.ControlPlaneEndpoint, before.given.Spec.ControlPlaneEndpoint, before.stored.Endpoint
 	const why = "Cluster API has copied it"
 	if host := cmp.Or(was.Host, pinned.Host); host != "" && now.Host != "" {
@@ -94,7 +95,7 @@ func (c *Cluster) validateEndpointUpdate(f *findings, before *Cluster) {
 	}
 }
 
-func (c *Cluster) validateUpdate(f *findings, before *Cluster) {
+func (c *Cluster) validateUpdate(f *findings.List, before *Cluster) {
 	now, was, path := c.spec, before.spec, clusterSpecPath
 	frozenField(f, path.Child("location"), now.Location, was.Location, whyFixedInAzure)
 	frozenField(f, path.Child("resourceGroup"), now.ResourceGroup, was.ResourceGroup, whyFixedInAzure)
@@ -131,7 +132,7 @@ func (c *Cluster) inUse() bool {
 }
 
 // validateUpdateInUse freezes what CAPZ lets change without effect, and what here would replace a resource under running machines.
-func (c *Cluster) validateUpdateInUse(f *findings, before *Cluster) {
+func (c *Cluster) validateUpdateInUse(f *findings.List, before *Cluster) {
 	now, was := c.spec.NetworkSpec, before.spec.NetworkSpec
 	const whyMachines = "machines are attached to it"
 	frozenField(f, clusterSpecPath.Child("extendedLocation"), c.spec.ExtendedLocation, before.spec.ExtendedLocation, whyFixedInAzure)
@@ -158,7 +159,7 @@ func (c *Cluster) validateUpdateInUse(f *findings, before *Cluster) {
 	}
 }
 
-func (c *Cluster) validateAPIServerLBUpdate(f *findings, before *Cluster) {
+func (c *Cluster) validateAPIServerLBUpdate(f *findings.List, before *Cluster) {
 	now, was, path := c.spec.NetworkSpec.APIServerLB, before.spec.NetworkSpec.APIServerLB, apiServerLBPath
 	if now == nil || was == nil {
 		return
@@ -171,7 +172,7 @@ func (c *Cluster) validateAPIServerLBUpdate(f *findings, before *Cluster) {
 	}
 }
 
-func frozenLB(f *findings, path *field.Path, now, was *infrav1.LoadBalancerSpec, why string) {
+func frozenLB(f *findings.List, path *field.Path, now, was *infrav1.LoadBalancerSpec, why string) {
 	frozenField(f, path.Child("name"), now.Name, was.Name, why)
 	frozenField(f, path.Child("idleTimeoutInMinutes"), now.IdleTimeoutInMinutes, was.IdleTimeoutInMinutes, why)
 	if !sameSet(now.AvailabilityZones, was.AvailabilityZones) {
@@ -179,11 +180,11 @@ func frozenLB(f *findings, path *field.Path, now, was *infrav1.LoadBalancerSpec,
 	}
 }
 
-func frozenOutboundLB(f *findings, path *field.Path, now, was *infrav1.LoadBalancerSpec, why string) {
+func frozenOutboundLB(f *findings.List, path *field.Path, now, was *infrav1.LoadBalancerSpec, why string) {
 	switch {
 	case now == nil && was == nil:
 	case now == nil || was == nil:
-		f.add(field.Forbidden(path, fmt.Sprintf("cannot be added or removed, because %s; undo the edit, or create a new cluster", why)))
+		f.Add(field.Forbidden(path, fmt.Sprintf("cannot be added or removed, because %s; undo the edit, or create a new cluster", why)))
 	default:
 		frozenLB(f, path, now, was, why)
 		frozenField(f, path.Child("frontendIPsCount"), now.FrontendIPsCount, was.FrontendIPsCount, why)
@@ -200,7 +201,7 @@ func comparableBastion(bastion *infrav1.AzureBastion) *infrav1.AzureBastion {
 	return bastion
 }
 
-func (c *Cluster) validateSubnetsUpdate(f *findings, before *Cluster) {
+func (c *Cluster) validateSubnetsUpdate(f *findings.List, before *Cluster) {
 	// CAPZ records that it owns the vnet by storing the vnet's tags.
 	owned := before.pins.VnetOwned || before.spec.NetworkSpec.Vnet.Tags[specs.OwnerTag(before.name)] == tags.Owned
 	for _, was := range before.subnets {
@@ -210,13 +211,13 @@ func (c *Cluster) validateSubnetsUpdate(f *findings, before *Cluster) {
 		}
 		if now == nil {
 			if before.OwnsSubnet(was.Name) {
-				f.warn(networkSpecPath.Child("subnets"), fmt.Sprintf("subnet %s is no longer wanted, and will be deleted once nothing uses it", was.Name))
+				f.Warn(networkSpecPath.Child("subnets"), fmt.Sprintf("subnet %s is no longer wanted, and will be deleted once nothing uses it", was.Name))
 			}
 			continue
 		}
 		frozenOnceSet := func(path *field.Path, name, old string) {
 			if old != "" && name != old {
-				f.add(field.Forbidden(path, fmt.Sprintf("cannot be changed; restore %q, or add a new subnet and move the machines to it", old)))
+				f.Add(field.Forbidden(path, fmt.Sprintf("cannot be changed; restore %q, or add a new subnet and move the machines to it", old)))
 			}
 		}
 		frozenOnceSet(now.path.Child("name"), now.Name, was.Name)

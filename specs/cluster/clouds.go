@@ -1,8 +1,6 @@
 package cluster
 
-import (
-	"strings"
-)
+import "strings"
 
 const publicCloud = "AzurePublicCloud"
 

@@ -61,15 +61,13 @@ type Observed struct {
 func New(cluster *clusterv1.Cluster, azureCluster *infrav1.AzureCluster, opts specs.Options) (*Cluster, error) {
 	port := cmp.Or(cluster.Spec.ClusterNetwork.APIServerPort, defaultAPIServerPort)
 	c, pinFault := resolveCluster(cluster.Name, port, azureCluster.DeepCopy(), opts)
-	faults := c.validate().faults
-	if pinFault != nil {
-		faults = append(faults, pinFault)
-	}
+	f := c.validate()
+	f.Add(pinFault)
 	if c.spec.SubscriptionID == "" {
-		faults = append(faults, field.Required(clusterSpecPath.Child("subscriptionID"), "set it, or give the manager AZURE_SUBSCRIPTION_ID"))
+		f.Add(field.Required(clusterSpecPath.Child("subscriptionID"), "set it, or give the manager AZURE_SUBSCRIPTION_ID"))
 	}
-	if len(faults) > 0 {
-		return nil, faults.ToAggregate()
+	if len(f.Faults) > 0 {
+		return nil, f.Faults.ToAggregate()
 	}
 	return c, nil
 }
@@ -103,14 +101,14 @@ func (c *Cluster) Observe(o Observed) error {
 	}
 	c.observed = &merged
 	c.resolve()
-	return c.validate().faults.ToAggregate()
+	return c.validate().Faults.ToAggregate()
 }
 
 // Pins returns the value to store in the AzureCluster's infrav1.PinnedAnnotation.
 func (c *Cluster) Pins() string { return pinned.Encode(c.pins) }
 
 // Warnings says which fields have no effect, and which choices rest on a guess.
-func (c *Cluster) Warnings() []string { return c.validate().warnings }
+func (c *Cluster) Warnings() []string { return c.validate().Warnings }
 
 // Name returns the name of the Cluster.
 func (c *Cluster) Name() string { return c.name }

@@ -69,11 +69,7 @@ func (c *Cluster) loadBalancerID(lb *infrav1.LoadBalancerSpec) string {
 	return armid.Network(c.GroupID(), "loadBalancers", lb.Name)
 }
 
-// poolID returns the ID of a load balancer's backend pool, or "" for a nil load balancer.
 func (c *Cluster) poolID(lb *infrav1.LoadBalancerSpec) string {
-	if lb == nil {
-		return ""
-	}
 	return armid.Child(c.loadBalancerID(lb), "backendAddressPools", lb.BackendPool.Name)
 }
 
@@ -92,10 +88,9 @@ func (c *Cluster) APIServerFrontendID() string {
 	return ""
 }
 
-// ControlPlanePoolIDs returns the pools that a control plane machine joins: the API server's, then the outbound one.
-func (c *Cluster) ControlPlanePoolIDs() []string {
-	var ids []string
-	for _, lb := range append(c.apiServerLBs(), c.spec.NetworkSpec.ControlPlaneOutboundLB) {
+// poolIDs passes over a nil load balancer.
+func (c *Cluster) poolIDs(lbs ...*infrav1.LoadBalancerSpec) (ids []string) {
+	for _, lb := range lbs {
 		if lb != nil {
 			ids = append(ids, c.poolID(lb))
 		}
@@ -103,13 +98,13 @@ func (c *Cluster) ControlPlanePoolIDs() []string {
 	return ids
 }
 
-// NodePoolIDs returns the backend pool of the node outbound load balancer, if there is one.
-func (c *Cluster) NodePoolIDs() []string {
-	if lb := c.spec.NetworkSpec.NodeOutboundLB; lb != nil {
-		return []string{c.poolID(lb)}
-	}
-	return nil
+// ControlPlanePoolIDs returns the pools that a control plane machine joins: the API server's, then the outbound one.
+func (c *Cluster) ControlPlanePoolIDs() []string {
+	return c.poolIDs(append(c.apiServerLBs(), c.spec.NetworkSpec.ControlPlaneOutboundLB)...)
 }
+
+// NodePoolIDs returns the backend pool of the node outbound load balancer, if there is one.
+func (c *Cluster) NodePoolIDs() []string { return c.poolIDs(c.spec.NetworkSpec.NodeOutboundLB) }
 
 // APIServerLoadBalancers returns the API server's load balancer, and the internal one that the APIServerILB gate adds.
 func (c *Cluster) APIServerLoadBalancers() []*network.LoadBalancer {

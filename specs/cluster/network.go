@@ -67,12 +67,6 @@ func (c *Cluster) natGatewayID(name string) string {
 	return armid.Network(c.GroupID(), "natGateways", name)
 }
 
-// gatewaySubnets returns, for each NAT gateway, the first node subnet that names it and so defines it.
-func (c *Cluster) gatewaySubnets() []*subnet {
-	nodes := slices.DeleteFunc(slices.Clone(c.subnets), func(s *subnet) bool { return !s.holdsNodes() })
-	return distinct(nodes, func(s *subnet) string { return s.NatGateway.Name })
-}
-
 func (c *Cluster) attachesGateway(s *subnet) bool {
 	return s.NatGateway.Name != "" && !s.ofBastion && c.OwnsSubnet(s.Name)
 }
@@ -80,7 +74,9 @@ func (c *Cluster) attachesGateway(s *subnet) bool {
 // wantedGateways leaves out the gateways that no subnet of ours could be attached to.
 func (c *Cluster) wantedGateways() []infrav1.NatGateway {
 	var gateways []infrav1.NatGateway
-	for _, definer := range c.gatewaySubnets() {
+	// The first node subnet that names a gateway defines it.
+	nodes := slices.DeleteFunc(slices.Clone(c.subnets), func(s *subnet) bool { return !s.holdsNodes() })
+	for _, definer := range distinct(nodes, func(s *subnet) string { return s.NatGateway.Name }) {
 		if slices.ContainsFunc(c.subnets, func(s *subnet) bool {
 			return strings.EqualFold(s.NatGateway.Name, definer.NatGateway.Name) && c.attachesGateway(s)
 		}) {

@@ -1,8 +1,6 @@
 package cluster
 
-import (
-	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-)
+import infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 
 // clusterPins is the stored form of an AzureCluster's pinned annotation.
 type clusterPins struct {

@@ -151,7 +151,7 @@ func (c *Cluster) collectSubnets() {
 	c.subnets = nil
 	path := networkSpecPath.Child("subnets")
 	for i := range network.Subnets {
-		s := &subnet{SubnetSpec: &network.Subnets[i], path: path.Key(network.Subnets[i].Name)}
+		s := &subnet{SubnetSpec: &network.Subnets[i], path: path.Key(network.Subnets[i].Name), rank: math.MaxInt}
 		if i < len(given) {
 			s.given, s.path = given[i], path.Index(i)
 		}
@@ -163,6 +163,7 @@ func (c *Cluster) collectSubnets() {
 			given:      c.given.Spec.BastionSpec.AzureBastion.Subnet,
 			path:       bastionPath.Child("subnet"),
 			ofBastion:  true,
+			rank:       math.MaxInt,
 		})
 	}
 }
@@ -184,9 +185,6 @@ func (c *Cluster) matchPins(pins []subnetPin) {
 			return unnamed(s, pin) && s.NatGateway.Name != "" && s.NatGateway.Name == pin.NATGateway
 		},
 		unnamed,
-	}
-	for _, s := range c.subnets {
-		s.rank = math.MaxInt
 	}
 	taken := make([]bool, len(pins))
 	for _, matches := range clues {

@@ -10,6 +10,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 )
 
 // ValidateTemplate returns every fault of a new template or, given the old one, of an update.
@@ -22,7 +23,7 @@ func ValidateTemplate(obj, old *infrav1.AzureClusterTemplate, opts specs.Options
 		}
 		faults = append(faults, field.Forbidden(path.Child("spec"), "cannot be changed; create a new template and point the ClusterClass at it"))
 	}
-	for _, fault := range checkTemplate(obj, opts).faults {
+	for _, fault := range checkTemplate(obj, opts).Faults {
 		fault.Field = path.String() + "." + fault.Field
 		faults = append(faults, fault)
 	}
@@ -31,7 +32,7 @@ func ValidateTemplate(obj, old *infrav1.AzureClusterTemplate, opts specs.Options
 
 // TemplateWarnings says which fields of a template have no effect.
 func TemplateWarnings(obj, _ *infrav1.AzureClusterTemplate, opts specs.Options) []string {
-	warnings := checkTemplate(obj, opts).warnings
+	warnings := checkTemplate(obj, opts).Warnings
 	for i := range warnings {
 		warnings[i] = "spec.template." + warnings[i]
 	}
@@ -39,7 +40,7 @@ func TemplateWarnings(obj, _ *infrav1.AzureClusterTemplate, opts specs.Options) 
 }
 
 // checkTemplate validates with stand-ins for what a class's patches usually supply.
-func checkTemplate(template *infrav1.AzureClusterTemplate, opts specs.Options) *findings {
+func checkTemplate(template *infrav1.AzureClusterTemplate, opts specs.Options) *findings.List {
 	template = template.DeepCopy()
 	spec := &template.Spec.Template.Spec
 	fill(&spec.Location, "eastus")

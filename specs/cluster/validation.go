@@ -3,13 +3,13 @@ package cluster
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/tags"
 )
 
@@ -23,24 +23,16 @@ var (
 )
 
 var (
-	azureClusterNames = nameRule{
-		regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,42}[a-z0-9]$`),
-		"Azure names are made from it, so use 2 to 44 lower-case letters, digits and hyphens, with no hyphen at either end",
-	}
-	groupNames = nameRule{
-		regexp.MustCompile(`^[\pL\pN_.()-]{0,89}[\pL\pN_()-]$`),
-		"use 1 to 90 letters, digits, parentheses, '_', '-' and '.', with no '.' at the end",
-	}
-	networkNames = nameRule{
-		regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]{0,78}\w)?$`),
-		"use 1 to 80 letters, digits, '_', '-' and '.', starting with a letter or digit and not ending in '-' or '.'",
-	}
-	vnetNames = nameRule{
-		regexp.MustCompile(`^[a-zA-Z0-9][\w.-]{0,62}\w$`),
-		"use 2 to 64 letters, digits, '_', '-' and '.', starting with a letter or digit and not ending in '-' or '.'",
-	}
-	subscriptionIDs = nameRule{regexp.MustCompile(`^[\w-]*$`), "use the subscription's GUID alone"}
-	regionNames     = nameRule{regexp.MustCompile(`^[a-z0-9-]+$`), `use an Azure region, such as "eastus" or "East US"`}
+	azureClusterNames = findings.NewRule(`^[a-z0-9][a-z0-9-]{0,42}[a-z0-9]$`,
+		"Azure names are made from it, so use 2 to 44 lower-case letters, digits and hyphens, with no hyphen at either end")
+	groupNames = findings.NewRule(`^[\pL\pN_.()-]{0,89}[\pL\pN_()-]$`,
+		"use 1 to 90 letters, digits, parentheses, '_', '-' and '.', with no '.' at the end")
+	networkNames = findings.NewRule(`^[a-zA-Z0-9]([\w.-]{0,78}\w)?$`,
+		"use 1 to 80 letters, digits, '_', '-' and '.', starting with a letter or digit and not ending in '-' or '.'")
+	vnetNames = findings.NewRule(`^[a-zA-Z0-9][\w.-]{0,62}\w$`,
+		"use 2 to 64 letters, digits, '_', '-' and '.', starting with a letter or digit and not ending in '-' or '.'")
+	subscriptionIDs = findings.NewRule(`^[\w-]*$`, "use the subscription's GUID alone")
+	regionNames     = findings.NewRule(`^[a-z0-9-]+$`, `use an Azure region, such as "eastus" or "East US"`)
 )
 
 const (
@@ -50,8 +42,8 @@ const (
 )
 
 // validate checks the effective spec, so a default that does not fit is reported at the field that would replace it.
-func (c *Cluster) validate() *findings {
-	f := &findings{}
+func (c *Cluster) validate() *findings.List {
+	f := &findings.List{}
 	c.validateBasics(f)
 	c.validateIdentityRef(f)
 	c.validateVnet(f)
@@ -63,61 +55,61 @@ func (c *Cluster) validate() *findings {
 	return f
 }
 
-func (c *Cluster) validateBasics(f *findings) {
+func (c *Cluster) validateBasics(f *findings.List) {
 	spec, path := c.spec, clusterSpecPath
-	f.matches(path.Child("location"), spec.Location, regionNames)
-	f.matches(path.Child("subscriptionID"), spec.SubscriptionID, subscriptionIDs)
-	f.matches(path.Child("resourceGroup"), spec.ResourceGroup, groupNames)
+	f.Matches(path.Child("location"), spec.Location, regionNames)
+	f.Matches(path.Child("subscriptionID"), spec.SubscriptionID, subscriptionIDs)
+	f.Matches(path.Child("resourceGroup"), spec.ResourceGroup, groupNames)
 	if _, known := azureClouds[spec.AzureEnvironment]; !known {
-		f.add(field.NotSupported(path.Child("azureEnvironment"), spec.AzureEnvironment, slices.Sorted(maps.Keys(azureClouds))))
+		f.Add(field.NotSupported(path.Child("azureEnvironment"), spec.AzureEnvironment, slices.Sorted(maps.Keys(azureClouds))))
 	}
 	if spec.ExtendedLocation != nil && !c.opts.EdgeZone {
-		f.add(field.Forbidden(path.Child("extendedLocation"), "start the manager with --feature-gates=EdgeZone=true, or remove the field"))
+		f.Add(field.Forbidden(path.Child("extendedLocation"), "start the manager with --feature-gates=EdgeZone=true, or remove the field"))
 	}
 	if port := spec.ControlPlaneEndpoint.Port; port != 0 {
-		f.inRange(endpointPath.Child("port"), port, 1, maxPort)
+		f.InRange(endpointPath.Child("port"), port, 1, maxPort)
 	}
 
-	f.add(tags.Validate(path.Child("additionalTags"), spec.AdditionalTags)...)
+	tags.Validate(f, path.Child("additionalTags"), spec.AdditionalTags)
 	if excess := len(c.tags(tags.CommonRole, spec.ResourceGroup)) - tags.Max; excess > 0 {
-		f.add(field.Forbidden(path.Child("additionalTags"), fmt.Sprintf("with the provider's own tags this passes Azure's limit of %d; remove %d", tags.Max, excess)))
+		f.Add(field.Forbidden(path.Child("additionalTags"), fmt.Sprintf("with the provider's own tags this passes Azure's limit of %d; remove %d", tags.Max, excess)))
 	}
 
 	if _, _, known := c.opts.Catalog.Region(spec.Location); !known && len(c.zones) == 0 && spec.ExtendedLocation == nil {
-		f.warn(path.Child("location"), fmt.Sprintf("the catalog does not know %q, so the cluster uses no zones; add the region to it before creating a cluster that needs them", spec.Location))
+		f.Warn(path.Child("location"), fmt.Sprintf("the catalog does not know %q, so the cluster uses no zones; add the region to it before creating a cluster that needs them", spec.Location))
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.FailureDomains)) {
 		if !slices.Contains(c.zones, name) {
-			f.warn(path.Child("failureDomains").Key(name), fmt.Sprintf("has no effect, since the cluster's zones are %v", c.zones))
+			f.Warn(path.Child("failureDomains").Key(name), fmt.Sprintf("has no effect, since the cluster's zones are %v", c.zones))
 		}
 	}
 }
 
-func (c *Cluster) validateIdentityRef(f *findings) {
+func (c *Cluster) validateIdentityRef(f *findings.List) {
 	ref, path := c.spec.IdentityRef, clusterSpecPath.Child("identityRef")
 	if ref == nil {
-		f.add(field.Required(path, "give the kind "+identityKind+" and the name of one"))
+		f.Add(field.Required(path, "give the kind "+identityKind+" and the name of one"))
 		return
 	}
 	if ref.Kind != identityKind {
-		f.add(field.NotSupported(path.Child("kind"), ref.Kind, []string{identityKind}))
+		f.Add(field.NotSupported(path.Child("kind"), ref.Kind, []string{identityKind}))
 	}
 	if ref.Name == "" {
-		f.add(field.Required(path.Child("name"), "name an "+identityKind))
+		f.Add(field.Required(path.Child("name"), "name an "+identityKind))
 	}
 	if ref.APIVersion != "" && !strings.HasPrefix(ref.APIVersion, infrav1.GroupVersion.Group+"/") {
-		f.warn(path.Child("apiVersion"), "has no effect; identities are read as "+infrav1.GroupVersion.String())
+		f.Warn(path.Child("apiVersion"), "has no effect; identities are read as "+infrav1.GroupVersion.String())
 	}
 	if ref.UID != "" || ref.ResourceVersion != "" || ref.FieldPath != "" {
-		f.warn(path, "uid, resourceVersion and fieldPath have no effect; the name and namespace pick the identity")
+		f.Warn(path, "uid, resourceVersion and fieldPath have no effect; the name and namespace pick the identity")
 	}
 }
 
-func (c *Cluster) validateVnet(f *findings) {
+func (c *Cluster) validateVnet(f *findings.List) {
 	vnet := c.spec.NetworkSpec.Vnet
-	f.matches(vnetPath.Child("name"), vnet.Name, vnetNames)
+	f.Matches(vnetPath.Child("name"), vnet.Name, vnetNames)
 	if vnet.ResourceGroup != c.spec.ResourceGroup {
-		f.matches(vnetPath.Child("resourceGroup"), vnet.ResourceGroup, groupNames)
+		f.Matches(vnetPath.Child("resourceGroup"), vnet.ResourceGroup, groupNames)
 	}
 	validateCIDRs(f, vnetPath.Child("cidrBlocks"), vnet.CIDRBlocks)
 	if c.foreignVnet() {
@@ -126,51 +118,57 @@ func (c *Cluster) validateVnet(f *findings) {
 	warnIfOtherID(f, vnetPath, vnet.ID, c.VnetID())
 	// Along with the ID, CAPZ stores whatever tags it saw.
 	if len(vnet.Tags) > 0 && vnet.ID == "" {
-		f.warn(vnetPath.Child("tags"), useAdditionalTags)
+		f.Warn(vnetPath.Child("tags"), useAdditionalTags)
 	}
 
 	for i, peering := range vnet.Peerings {
 		path := vnetPath.Child("peerings").Index(i)
 		namePath, name := path.Child("remoteVnetName"), peering.RemoteVnetName
 		if peering.ResourceGroup != c.spec.ResourceGroup {
-			f.matches(path.Child("resourceGroup"), peering.ResourceGroup, groupNames)
+			f.Matches(path.Child("resourceGroup"), peering.ResourceGroup, groupNames)
 		}
-		f.matches(namePath, name, vnetNames)
+		f.Matches(namePath, name, vnetNames)
 		// Peerings and DNS links are named after the vnet alone, without its group.
-		f.unique("peering", namePath, name)
+		f.Unique("peering", namePath, name)
 		if strings.EqualFold(c.remoteVnetID(peering), c.VnetID()) || strings.EqualFold(name, vnet.Name) && c.hasPrivateDNS() {
-			f.add(field.Invalid(namePath, name, "is the name of the cluster's own vnet; name another, or rename the cluster's"))
+			f.Add(field.Invalid(namePath, name, "is the name of the cluster's own vnet; name another, or rename the cluster's"))
 		}
 		if full := peeringName(vnet.Name, name); len(full) > maxNetworkNameLength {
-			f.add(field.Invalid(namePath, name, fmt.Sprintf("the peering's name %q passes Azure's limit of %d characters; shorten a vnet's name", full, maxNetworkNameLength)))
+			f.Add(field.Invalid(namePath, name, fmt.Sprintf("the peering's name %q passes Azure's limit of %d characters; shorten a vnet's name", full, maxNetworkNameLength)))
 		}
 	}
 }
 
-func (c *Cluster) validateBastion(f *findings) {
+func (c *Cluster) validateBastion(f *findings.List) {
 	bastion := c.spec.BastionSpec.AzureBastion
 	if bastion == nil {
 		return
 	}
-	f.matches(bastionPath.Child("name"), bastion.Name, networkNames)
+	f.Matches(bastionPath.Child("name"), bastion.Name, networkNames)
 	validatePublicIP(f, bastionPath.Child("publicIP"), bastion.PublicIP)
 	if bastion.EnableTunneling && bastion.SKU != standardSKU {
-		f.add(field.Forbidden(bastionPath.Child("enableTunneling"), "set sku to Standard, or turn tunneling off"))
+		f.Add(field.Forbidden(bastionPath.Child("enableTunneling"), "set sku to Standard, or turn tunneling off"))
 	}
 	path := bastionPath.Child("subnet")
 	if role := c.given.Spec.BastionSpec.AzureBastion.Subnet.Role; role != "" && role != infrav1.SubnetBastion {
-		f.warn(path.Child("role"), "has no effect; this subnet's role is always bastion")
+		f.Warn(path.Child("role"), "has no effect; this subnet's role is always bastion")
 	}
 	if s := c.subnetNamed(bastion.Subnet.Name); !s.ofBastion {
-		f.warn(path, fmt.Sprintf("only its name has an effect, since %s describes the same subnet", s.path))
+		f.Warn(path, fmt.Sprintf("only its name has an effect, since %s describes the same subnet", s.path))
 	}
 }
 
 const useAdditionalTags = "has no effect; use spec.additionalTags"
 
 // warnIfOtherID checks an id field, which CAPZ stores and which selects nothing.
-func warnIfOtherID(f *findings, parent *field.Path, given, effective string) {
+func warnIfOtherID(f *findings.List, parent *field.Path, given, effective string) {
 	if given != "" && !strings.EqualFold(given, effective) {
-		f.warn(parent.Child("id"), "has no effect; the names select "+effective)
+		f.Warn(parent.Child("id"), "has no effect; the names select "+effective)
 	}
+}
+
+// claimName checks the name of a network resource, which no other of its kind may have.
+func claimName(f *findings.List, kind string, path *field.Path, name string) {
+	f.Matches(path, name, networkNames)
+	f.Unique(kind, path, name)
 }

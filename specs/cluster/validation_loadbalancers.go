@@ -1,13 +1,13 @@
 package cluster
 
 import (
-	"regexp"
 	"strconv"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 )
 
 const (
@@ -17,67 +17,60 @@ const (
 )
 
 var (
-	privateDNSZoneNames = nameRule{
-		regexp.MustCompile(`^\w([\w-]{0,61}\w)?(\.\w([\w-]{0,61}\w)?)+$`),
-		"use a DNS name of two or more labels, such as cluster.example.com",
-	}
-	dnsNames = nameRule{
-		regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9-]{0,62}(\.[\w-]+)*\.?$`),
-		"use a DNS name, such as my-cluster.eastus.cloudapp.azure.com",
-	}
+	privateDNSZoneNames = findings.NewRule(`^\w([\w-]{0,61}\w)?(\.\w([\w-]{0,61}\w)?)+$`,
+		"use a DNS name of two or more labels, such as cluster.example.com")
+	dnsNames = findings.NewRule(`^[a-zA-Z0-9][a-zA-Z0-9-]{0,62}(\.[\w-]+)*\.?$`,
+		"use a DNS name, such as my-cluster.eastus.cloudapp.azure.com")
 )
 
-func validatePublicIP(f *findings, path *field.Path, ip infrav1.PublicIPSpec) {
-	f.matches(path.Child("name"), ip.Name, networkNames)
-	f.unique("publicIP", path.Child("name"), ip.Name)
+func validatePublicIP(f *findings.List, path *field.Path, ip infrav1.PublicIPSpec) {
+	claimName(f, "publicIP", path.Child("name"), ip.Name)
 	if ip.DNSName != "" {
-		f.matches(path.Child("dnsName"), ip.DNSName, dnsNames)
+		f.Matches(path.Child("dnsName"), ip.DNSName, dnsNames)
 	}
 }
 
-func (c *Cluster) validateLB(f *findings, path *field.Path, lb *infrav1.LoadBalancerSpec) {
-	f.matches(path.Child("name"), lb.Name, networkNames)
-	f.unique("loadBalancer", path.Child("name"), lb.Name)
-	f.matches(path.Child("backendPool", "name"), lb.BackendPool.Name, networkNames)
-	f.inRange(path.Child("idleTimeoutInMinutes"), *lb.IdleTimeoutInMinutes, defaultIdleTimeout, maxIdleTimeout)
+func (c *Cluster) validateLB(f *findings.List, path *field.Path, lb *infrav1.LoadBalancerSpec) {
+	claimName(f, "loadBalancer", path.Child("name"), lb.Name)
+	f.Matches(path.Child("backendPool", "name"), lb.BackendPool.Name, networkNames)
+	f.InRange(path.Child("idleTimeoutInMinutes"), *lb.IdleTimeoutInMinutes, defaultIdleTimeout, maxIdleTimeout)
 	warnIfOtherID(f, path, lb.ID, c.loadBalancerID(lb))
 }
 
-func (c *Cluster) validateAPIServerLB(f *findings) {
+func (c *Cluster) validateAPIServerLB(f *findings.List) {
 	lb, path := c.spec.NetworkSpec.APIServerLB, apiServerLBPath
 	if lb == nil {
 		if given := c.given.Spec.NetworkSpec.APIServerLB; given != nil && !equality.Semantic.DeepEqual(*given, infrav1.LoadBalancerSpec{}) {
-			f.warn(path, needsControlPlane)
+			f.Warn(path, needsControlPlane)
 		}
 		if len(c.spec.NetworkSpec.AdditionalAPIServerLBPorts) > 0 {
-			f.warn(networkSpecPath.Child("additionalAPIServerLBPorts"), needsControlPlane)
+			f.Warn(networkSpecPath.Child("additionalAPIServerLBPorts"), needsControlPlane)
 		}
 		return
 	}
 	c.validateLB(f, path, lb)
 	if lbs := c.apiServerLBs(); len(lbs) > 1 {
-		f.matches(path.Child("name"), lbs[1].Name, networkNames)
-		f.unique("loadBalancer", path.Child("name"), lbs[1].Name)
+		claimName(f, "loadBalancer", path.Child("name"), lbs[1].Name)
 	}
 	if lb.SKU != standardSKU {
-		f.add(field.NotSupported(path.Child("sku"), lb.SKU, []string{standardSKU}))
+		f.Add(field.NotSupported(path.Child("sku"), lb.SKU, []string{standardSKU}))
 	}
 	if count := lb.FrontendIPsCount; count != nil && *count != 1 {
-		f.warn(path.Child("frontendIPsCount"), "has no effect; the API server has one address")
+		f.Warn(path.Child("frontendIPsCount"), "has no effect; the API server has one address")
 	}
 	if lb.Type == infrav1.PublicLB || lb.Type == infrav1.InternalLB {
 		c.validateAPIServerFrontends(f, lb)
 	} else {
-		f.add(field.NotSupported(path.Child("type"), lb.Type, []infrav1.LBType{infrav1.PublicLB, infrav1.InternalLB}))
+		f.Add(field.NotSupported(path.Child("type"), lb.Type, []infrav1.LBType{infrav1.PublicLB, infrav1.InternalLB}))
 	}
 	c.validateAdditionalPorts(f)
 }
 
-func (c *Cluster) validateAPIServerFrontends(f *findings, lb *infrav1.LoadBalancerSpec) {
+func (c *Cluster) validateAPIServerFrontends(f *findings.List, lb *infrav1.LoadBalancerSpec) {
 	path := apiServerLBPath.Child("frontendIPs")
 	var public, private int
 	for i, frontend := range lb.FrontendIPs {
-		f.matches(path.Index(i).Child("name"), frontend.Name, networkNames)
+		f.Matches(path.Index(i).Child("name"), frontend.Name, networkNames)
 		switch {
 		case frontend.PublicIP == nil:
 			private++
@@ -86,7 +79,7 @@ func (c *Cluster) validateAPIServerFrontends(f *findings, lb *infrav1.LoadBalanc
 			}
 		case frontend.PrivateIP != "":
 			public++
-			f.add(field.Forbidden(path.Index(i).Child("privateIP"), "a frontend has a publicIP or a privateIP; remove one"))
+			f.Add(field.Forbidden(path.Index(i).Child("privateIP"), "a frontend has a publicIP or a privateIP; remove one"))
 		default:
 			public++
 			ip := *frontend.PublicIP
@@ -98,75 +91,74 @@ func (c *Cluster) validateAPIServerFrontends(f *findings, lb *infrav1.LoadBalanc
 	}
 	switch {
 	case lb.Type == infrav1.InternalLB && (public != 0 || private != 1):
-		f.add(field.Forbidden(path, "an Internal load balancer has one frontend, with no publicIP; remove the others"))
+		f.Add(field.Forbidden(path, "an Internal load balancer has one frontend, with no publicIP; remove the others"))
 	case lb.Type == infrav1.PublicLB && (public != 1 || private > 1):
-		f.add(field.Forbidden(path, "a Public load balancer has exactly one frontend with a publicIP; list one, or leave the list out"))
+		f.Add(field.Forbidden(path, "a Public load balancer has exactly one frontend with a publicIP; list one, or leave the list out"))
 	case lb.Type == infrav1.PublicLB && private > 0 && !c.opts.APIServerILB:
-		f.add(field.Forbidden(path, "a Public load balancer has no private frontend; remove it, or start the manager with --feature-gates=APIServerILB=true"))
+		f.Add(field.Forbidden(path, "a Public load balancer has no private frontend; remove it, or start the manager with --feature-gates=APIServerILB=true"))
 	}
 }
 
-func (c *Cluster) validateAdditionalPorts(f *findings) {
-	f.unique("rule", field.NewPath("the API server's rule"), apiServerRuleName)
+func (c *Cluster) validateAdditionalPorts(f *findings.List) {
+	f.Unique("rule", field.NewPath("the API server's rule"), apiServerRuleName)
 	for i, port := range c.spec.NetworkSpec.AdditionalAPIServerLBPorts {
 		path := networkSpecPath.Child("additionalAPIServerLBPorts").Index(i)
-		f.matches(path.Child("name"), port.Name, networkNames)
-		f.unique("rule", path.Child("name"), port.Name)
-		f.inRange(path.Child("port"), port.Port, 1, maxPort-1)
-		f.unique("port", path.Child("port"), strconv.Itoa(int(port.Port)))
+		claimName(f, "rule", path.Child("name"), port.Name)
+		f.InRange(path.Child("port"), port.Port, 1, maxPort-1)
+		f.Unique("port", path.Child("port"), strconv.Itoa(int(port.Port)))
 		if port.Port != 0 && (port.Port == c.apiServerPort || port.Port == c.Endpoint().Port) {
-			f.add(field.Invalid(path.Child("port"), port.Port, "is the API server's own port, which already has a rule; remove the entry"))
+			f.Add(field.Invalid(path.Child("port"), port.Port, "is the API server's own port, which already has a rule; remove the entry"))
 		}
 	}
 }
 
-func (c *Cluster) validateOutboundLBs(f *findings) {
+func (c *Cluster) validateOutboundLBs(f *findings.List) {
 	spec, given := c.spec.NetworkSpec, c.given.Spec.NetworkSpec
 	c.validateOutboundLB(f, networkSpecPath.Child("nodeOutboundLB"), spec.NodeOutboundLB, given.NodeOutboundLB)
 	path := networkSpecPath.Child("controlPlaneOutboundLB")
 	c.validateOutboundLB(f, path, spec.ControlPlaneOutboundLB, given.ControlPlaneOutboundLB)
 	if spec.ControlPlaneOutboundLB != nil && c.APIServerIsPublic() {
-		f.add(field.Forbidden(path, needsInternalLB))
+		f.Add(field.Forbidden(path, needsInternalLB))
 	}
 }
 
-func (c *Cluster) validateOutboundLB(f *findings, path *field.Path, lb, given *infrav1.LoadBalancerSpec) {
+func (c *Cluster) validateOutboundLB(f *findings.List, path *field.Path, lb, given *infrav1.LoadBalancerSpec) {
 	if lb == nil {
 		return
 	}
 	c.validateLB(f, path, lb)
-	f.inRange(path.Child("frontendIPsCount"), *lb.FrontendIPsCount, 0, maxOutboundIPs)
+	f.InRange(path.Child("frontendIPsCount"), *lb.FrontendIPsCount, 0, maxOutboundIPs)
 	for _, frontend := range lb.FrontendIPs {
-		f.unique("publicIP", path, frontend.PublicIP.Name)
+		f.Unique("publicIP", path, frontend.PublicIP.Name)
 	}
 	if given == nil {
 		return
 	}
 	if given.Type != "" && given.Type != lb.Type || given.SKU != "" && given.SKU != lb.SKU {
-		f.warn(path, "type and sku have no effect; an outbound load balancer is always Public and Standard")
+		f.Warn(path, "type and sku have no effect; an outbound load balancer is always Public and Standard")
 	}
 	if len(given.FrontendIPs) > 0 && !equality.Semantic.DeepEqual(given.FrontendIPs, lb.FrontendIPs) {
-		f.warn(path.Child("frontendIPs"), "has no effect; the frontends come from frontendIPsCount")
+		f.Warn(path.Child("frontendIPs"), "has no effect; the frontends come from frontendIPsCount")
 	}
 }
 
-func (c *Cluster) validatePrivateDNS(f *findings) {
+func (c *Cluster) validatePrivateDNS(f *findings.List) {
 	given := c.given.Spec.NetworkSpec
 	namePath, groupPath := networkSpecPath.Child("privateDNSZoneName"), networkSpecPath.Child("privateDNSZoneResourceGroup")
 	if given.PrivateDNSZoneName != "" {
-		f.matches(namePath, given.PrivateDNSZoneName, privateDNSZoneNames)
+		f.Matches(namePath, given.PrivateDNSZoneName, privateDNSZoneNames)
 		if c.APIServerIsPublic() {
-			f.add(field.Forbidden(namePath, needsInternalLB))
+			f.Add(field.Forbidden(namePath, needsInternalLB))
 		} else if !*c.spec.ControlPlaneEnabled {
-			f.warn(namePath, needsControlPlane)
+			f.Warn(namePath, needsControlPlane)
 		}
 	}
 	if given.PrivateDNSZoneResourceGroup != "" {
-		f.matches(groupPath, given.PrivateDNSZoneResourceGroup, groupNames)
+		f.Matches(groupPath, given.PrivateDNSZoneResourceGroup, groupNames)
 		if given.PrivateDNSZoneName == "" {
-			f.add(field.Required(namePath, "name the zone that privateDNSZoneResourceGroup is for"))
+			f.Add(field.Required(namePath, "name the zone that privateDNSZoneResourceGroup is for"))
 		} else if given.PrivateDNSZone == "None" {
-			f.warn(groupPath, "has no effect while privateDNSZone is None")
+			f.Warn(groupPath, "has no effect while privateDNSZone is None")
 		}
 	}
 }

@@ -3,7 +3,6 @@ package cluster
 import (
 	"fmt"
 	"net/netip"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 )
 
 const (
@@ -22,51 +22,55 @@ const (
 )
 
 var (
-	serviceNames     = nameRule{regexp.MustCompile(`^(?i:Microsoft)\.[a-zA-Z][\w.]*$`), "name an Azure service, such as Microsoft.Storage"}
-	serviceLocations = nameRule{regexp.MustCompile(`^([a-z0-9-]+|\*)$`), "use an Azure region, or * for all"}
+	serviceNames     = findings.NewRule(`^(?i:Microsoft)\.[a-zA-Z][\w.]*$`, "name an Azure service, such as Microsoft.Storage")
+	serviceLocations = findings.NewRule(`^([a-z0-9-]+|\*)$`, "use an Azure region, or * for all")
 )
 
-func (c *Cluster) validateSubnets(f *findings) {
+func (c *Cluster) validateSubnets(f *findings.List) {
 	rules := map[string]infrav1.SecurityRule{}
 	gateways := map[string]*subnet{}
 	for i, s := range c.subnets {
-		f.matches(s.path.Child("name"), s.Name, networkNames)
-		f.unique("subnet", s.path.Child("name"), s.Name)
+		claimName(f, "subnet", s.path.Child("name"), s.Name)
 		if s.Role == "" {
-			f.add(field.Required(s.path.Child("role"), "use control-plane, node, cluster or bastion"))
+			f.Add(field.Required(s.path.Child("role"), "use control-plane, node, cluster or bastion"))
 		}
 		warnIfOtherID(f, s.path, s.ID, c.SubnetID(s.Name))
 		c.validateSubnetCIDRs(f, s, c.subnets[:i])
 		c.validateSecurityGroup(f, s, rules)
-		if s.RouteTable.Name != "" {
-			f.matches(s.path.Child("routeTable", "name"), s.RouteTable.Name, networkNames)
-		}
-		warnIfOtherID(f, s.path.Child("routeTable"), s.RouteTable.ID, c.routeTableID(s.RouteTable.Name))
+		validateAttached(f, s.path.Child("routeTable"), s.RouteTable.Name, s.RouteTable.ID, c.routeTableID)
 		c.validateNATGateway(f, s, gateways)
 		validateServiceEndpoints(f, s)
 		validatePrivateEndpoints(f, s)
 	}
 }
 
-func validateCIDRs(f *findings, path *field.Path, cidrs []string) {
+// validateAttached checks the name and ID of a resource that a subnet may have.
+func validateAttached(f *findings.List, path *field.Path, name, id string, idOf func(name string) string) {
+	if name != "" {
+		f.Matches(path.Child("name"), name, networkNames)
+	}
+	warnIfOtherID(f, path, id, idOf(name))
+}
+
+func validateCIDRs(f *findings.List, path *field.Path, cidrs []string) {
 	for i, cidr := range cidrs {
 		prefix, err := netip.ParsePrefix(cidr)
 		if err != nil {
-			f.add(field.Invalid(path.Index(i), cidr, "use a CIDR, such as 10.1.0.0/16"))
+			f.Add(field.Invalid(path.Index(i), cidr, "use a CIDR, such as 10.1.0.0/16"))
 		} else if prefix != prefix.Masked() {
-			f.add(field.Invalid(path.Index(i), cidr, fmt.Sprintf("Azure needs the first address of the range; use %s", prefix.Masked())))
+			f.Add(field.Invalid(path.Index(i), cidr, fmt.Sprintf("Azure needs the first address of the range; use %s", prefix.Masked())))
 		}
 	}
 }
 
-func warnIfOverridden(f *findings, path *field.Path, given, actual []string) {
+func warnIfOverridden(f *findings.List, path *field.Path, given, actual []string) {
 	if len(given) > 0 && !sameSet(given, actual) {
-		f.warn(path, fmt.Sprintf("has no effect, since the resource is not the cluster's; in Azure it has %v", actual))
+		f.Warn(path, fmt.Sprintf("has no effect, since the resource is not the cluster's; in Azure it has %v", actual))
 	}
 }
 
 // validateSubnetCIDRs is lenient with defaults until the vnet is known to be ours: an existing subnet's CIDRs replace them.
-func (c *Cluster) validateSubnetCIDRs(f *findings, s *subnet, earlier []*subnet) {
+func (c *Cluster) validateSubnetCIDRs(f *findings.List, s *subnet, earlier []*subnet) {
 	path := s.path.Child("cidrBlocks")
 	if s.foreign {
 		warnIfOverridden(f, path, s.given.CIDRBlocks, s.CIDRBlocks)
@@ -82,27 +86,24 @@ func (c *Cluster) validateSubnetCIDRs(f *findings, s *subnet, earlier []*subnet)
 		if !cidrsCover(vnet, prefix) {
 			// CAPZ checks only the first address, and does not check the bastion's subnet.
 			outside := !s.ofBastion && !cidrsOverlap(vnet, []string{prefix.String()})
-			f.addOrWarn(outside || c.OwnsSubnet(s.Name), field.Invalid(path, prefix.String(),
+			f.AddOrWarn(outside || c.OwnsSubnet(s.Name), field.Invalid(path, prefix.String(),
 				fmt.Sprintf("set a range inside the vnet's %v, or widen %s", vnet, vnetPath.Child("cidrBlocks"))))
 		}
 	}
 	for _, other := range earlier {
 		if cidrsOverlap(s.CIDRBlocks, other.CIDRBlocks) {
-			f.addOrWarn(certain(s) && certain(other), field.Invalid(path, s.CIDRBlocks,
+			f.AddOrWarn(certain(s) && certain(other), field.Invalid(path, s.CIDRBlocks,
 				fmt.Sprintf("overlaps %v of subnet %s; set a range that is free", other.CIDRBlocks, other.Name)))
 		}
 	}
 }
 
 // validateSecurityGroup takes the rules that earlier subnets have defined, by group and name.
-func (c *Cluster) validateSecurityGroup(f *findings, s *subnet, defined map[string]infrav1.SecurityRule) {
+func (c *Cluster) validateSecurityGroup(f *findings.List, s *subnet, defined map[string]infrav1.SecurityRule) {
 	group, path := s.SecurityGroup, s.path.Child("securityGroup")
-	if group.Name != "" {
-		f.matches(path.Child("name"), group.Name, networkNames)
-	}
-	warnIfOtherID(f, path, group.ID, c.securityGroupID(group.Name))
+	validateAttached(f, path, group.Name, group.ID, c.securityGroupID)
 	if len(group.Tags) > 0 {
-		f.warn(path.Child("tags"), useAdditionalTags)
+		f.Warn(path.Child("tags"), useAdditionalTags)
 	}
 
 	path = path.Child("securityRules")
@@ -111,105 +112,101 @@ func (c *Cluster) validateSecurityGroup(f *findings, s *subnet, defined map[stri
 	case len(rules) == 0:
 		return
 	case s.ofBastion || group.Name == "":
-		f.warn(path, "has no effect, since no security group is created for this subnet")
+		f.Warn(path, "has no effect, since no security group is created for this subnet")
 		return
 	case c.foreignVnet():
-		f.warn(path, "has no effect, since the vnet is not the cluster's; add the rules to the subnet's own group")
+		f.Warn(path, "has no effect, since the vnet is not the cluster's; add the rules to the subnet's own group")
 		return
 	}
 	for i, rule := range rules {
 		key := strings.ToLower(group.Name + "/" + rule.Name)
 		if first, shared := defined[key]; shared {
 			if !equality.Semantic.DeepEqual(first, rule) {
-				f.warn(path.Index(i), "has no effect, since an earlier rule of this security group has the same name")
+				f.Warn(path.Index(i), "has no effect, since an earlier rule of this security group has the same name")
 			}
 			continue
 		}
 		defined[key] = rule
 		validateSecurityRule(f, path.Index(i), rule)
-		f.unique("priority/"+group.Name+"/"+rule.Direction, path.Index(i).Child("priority"), strconv.Itoa(int(rule.Priority)))
+		f.Unique("priority/"+group.Name+"/"+rule.Direction, path.Index(i).Child("priority"), strconv.Itoa(int(rule.Priority)))
 	}
 }
 
-func validateSecurityRule(f *findings, path *field.Path, rule infrav1.SecurityRule) {
-	f.matches(path.Child("name"), rule.Name, networkNames)
-	f.inRange(path.Child("priority"), rule.Priority, minRulePriority, maxRulePriority)
+func validateSecurityRule(f *findings.List, path *field.Path, rule infrav1.SecurityRule) {
+	f.Matches(path.Child("name"), rule.Name, networkNames)
+	f.InRange(path.Child("priority"), rule.Priority, minRulePriority, maxRulePriority)
 	if len([]rune(rule.Description)) > maxRuleDescriptionLength {
-		f.add(field.TooLong(path.Child("description"), rule.Description, maxRuleDescriptionLength))
+		f.Add(field.TooLong(path.Child("description"), rule.Description, maxRuleDescriptionLength))
 	}
 	if rule.Source != "" && len(rule.Sources) > 0 {
-		f.add(field.Forbidden(path.Child("sources"), "set source or sources, not both"))
+		f.Add(field.Forbidden(path.Child("sources"), "set source or sources, not both"))
 	}
 	if rule.Source == "" && len(rule.Sources) == 0 || rule.SourcePorts == "" || rule.Destination == "" || rule.DestinationPorts == "" {
-		f.warn(path, `Azure expects a source, sourcePorts, destination and destinationPorts; use "*" for any`)
+		f.Warn(path, `Azure expects a source, sourcePorts, destination and destinationPorts; use "*" for any`)
 	}
 }
 
 // validateNATGateway takes the subnets that have defined a gateway so far, by its name.
-func (c *Cluster) validateNATGateway(f *findings, s *subnet, defined map[string]*subnet) {
+func (c *Cluster) validateNATGateway(f *findings.List, s *subnet, defined map[string]*subnet) {
 	gateway, path := s.NatGateway, s.path.Child("natGateway")
-	if gateway.Name != "" {
-		f.matches(path.Child("name"), gateway.Name, networkNames)
-	}
-	warnIfOtherID(f, path, gateway.ID, c.natGatewayID(gateway.Name))
+	validateAttached(f, path, gateway.Name, gateway.ID, c.natGatewayID)
 
 	given := s.given.NatGateway
 	described := len(given.Zones) > 0 || !equality.Semantic.DeepEqual(given.IP, infrav1.PublicIPSpec{})
 	first := defined[strings.ToLower(gateway.Name)]
 	switch {
 	case s.ofBastion && gateway.Name != "":
-		f.warn(path, "has no effect, since the bastion's subnet takes no NAT gateway")
+		f.Warn(path, "has no effect, since the bastion's subnet takes no NAT gateway")
 	case gateway.Name == "" || !s.holdsNodes():
 		if described {
-			f.warn(path, "ip and zones have no effect, since this subnet creates no NAT gateway")
+			f.Warn(path, "ip and zones have no effect, since this subnet creates no NAT gateway")
 		}
 	case first != nil:
 		if described && (!equality.Semantic.DeepEqual(gateway.IP, first.NatGateway.IP) || !sameSet(gateway.Zones, first.NatGateway.Zones)) {
-			f.warn(path, fmt.Sprintf("ip and zones have no effect, since %s describes the same gateway", first.path))
+			f.Warn(path, fmt.Sprintf("ip and zones have no effect, since %s describes the same gateway", first.path))
 		}
 	default:
 		defined[strings.ToLower(gateway.Name)] = s
 		validatePublicIP(f, path.Child("ip"), gateway.IP)
 		if s.foreign && given.Name != "" {
-			f.warn(path, "is not attached, since the subnet is not the cluster's; give the subnet its egress in Azure")
+			f.Warn(path, "is not attached, since the subnet is not the cluster's; give the subnet its egress in Azure")
 		}
 	}
 }
 
-func validateServiceEndpoints(f *findings, s *subnet) {
+func validateServiceEndpoints(f *findings.List, s *subnet) {
 	path := s.path.Child("serviceEndpoints")
 	if s.foreign && len(s.ServiceEndpoints) > 0 {
-		f.warn(path, "has no effect, since the subnet is not the cluster's; add them to it in Azure")
+		f.Warn(path, "has no effect, since the subnet is not the cluster's; add them to it in Azure")
 	}
 	for i, endpoint := range s.ServiceEndpoints {
-		f.matches(path.Index(i).Child("service"), endpoint.Service, serviceNames)
-		f.unique(path.String(), path.Index(i).Child("service"), endpoint.Service)
+		f.Matches(path.Index(i).Child("service"), endpoint.Service, serviceNames)
+		f.Unique(path.String(), path.Index(i).Child("service"), endpoint.Service)
 		locations := path.Index(i).Child("locations")
 		if len(endpoint.Locations) == 0 {
-			f.add(field.Required(locations, "list a region, or * for all"))
+			f.Add(field.Required(locations, "list a region, or * for all"))
 		}
 		for j, location := range endpoint.Locations {
-			f.matches(locations.Index(j), catalog.NormalizeRegion(location), serviceLocations)
+			f.Matches(locations.Index(j), catalog.NormalizeRegion(location), serviceLocations)
 		}
 	}
 }
 
-func validatePrivateEndpoints(f *findings, s *subnet) {
+func validatePrivateEndpoints(f *findings.List, s *subnet) {
 	if s.ofBastion && len(s.PrivateEndpoints) > 0 {
-		f.warn(s.path.Child("privateEndpoints"), "has no effect, since the bastion's subnet can hold nothing else")
+		f.Warn(s.path.Child("privateEndpoints"), "has no effect, since the bastion's subnet can hold nothing else")
 		return
 	}
 	for i, endpoint := range s.PrivateEndpoints {
 		path := s.path.Child("privateEndpoints").Index(i)
-		f.matches(path.Child("name"), endpoint.Name, networkNames)
-		f.unique("privateEndpoint", path.Child("name"), endpoint.Name)
+		claimName(f, "privateEndpoint", path.Child("name"), endpoint.Name)
 		connections := path.Child("privateLinkServiceConnections")
 		if len(endpoint.PrivateLinkServiceConnections) == 0 {
-			f.add(field.Required(connections, "list the service to connect to"))
+			f.Add(field.Required(connections, "list the service to connect to"))
 		}
 		for j, connection := range endpoint.PrivateLinkServiceConnections {
 			if _, ok := armid.Parse(connection.PrivateLinkServiceID); !ok {
-				f.add(field.Invalid(connections.Index(j).Child("privateLinkServiceID"), connection.PrivateLinkServiceID,
+				f.Add(field.Invalid(connections.Index(j).Child("privateLinkServiceID"), connection.PrivateLinkServiceID,
 					"use the service's Azure ID: /subscriptions/<id>/resourceGroups/<group>/providers/<provider>/<type>/<name>"))
 			}
 		}
@@ -218,16 +215,16 @@ func validatePrivateEndpoints(f *findings, s *subnet) {
 		}
 		for j, id := range endpoint.ApplicationSecurityGroups {
 			if !armid.Is(id, "Microsoft.Network/applicationSecurityGroups") {
-				f.add(field.Invalid(path.Child("applicationSecurityGroups").Index(j), id, "use the Azure ID of an application security group"))
+				f.Add(field.Invalid(path.Child("applicationSecurityGroups").Index(j), id, "use the Azure ID of an application security group"))
 			}
 		}
 	}
 }
 
-func validateAddress(f *findings, path *field.Path, address string, s *subnet) {
+func validateAddress(f *findings.List, path *field.Path, address string, s *subnet) {
 	// A CIDR that does not parse has a fault of its own.
 	if len(prefixes(s.CIDRBlocks)) > 0 && !assignable(s.CIDRBlocks, address) {
-		f.add(field.Invalid(path, address, fmt.Sprintf(
+		f.Add(field.Invalid(path, address, fmt.Sprintf(
 			"use an address in %v of subnet %s, other than the first four and the last, which Azure keeps", s.CIDRBlocks, s.Name)))
 	}
 }

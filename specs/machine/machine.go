@@ -19,6 +19,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/pinned"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/vm"
 )
@@ -102,16 +103,15 @@ func New(in Input) (*Machine, error) {
 		m.vm.Warn("the public IP of a control plane machine is created but not attached")
 	}
 
-	paths := vm.Paths{Spec: field.NewPath("spec"), Template: field.NewPath("spec")}
-	faults := slices.Concat(
-		m.vm.ResolveImage(paths, owner.Spec.Version, azureMachine.Annotations),
-		m.vm.ResolvePins(paths, &m.pins.Pins, m.candidateSubnets()),
-	)
+	f, paths := &findings.List{}, vm.Paths{Spec: field.NewPath("spec"), Template: field.NewPath("spec")}
+	m.vm.ResolveImage(f, paths, owner.Spec.Version, azureMachine.Annotations)
+	m.vm.ResolvePins(f, paths, &m.pins.Pins, m.candidateSubnets())
 	if m.exists {
 		return m, nil
 	}
-	faults = slices.Concat(machineFaults(azureMachine), faults, m.vm.CreationFaults(paths, 0), m.vm.ZoneFaults(paths, m.zone, m.zoneRemedy()))
-	if len(faults) > 0 {
+	m.vm.ValidateCreation(f, paths, 0)
+	m.vm.ValidateZone(f, paths, m.zone, m.zoneRemedy())
+	if faults := append(machineFaults(azureMachine), f.Faults...); len(faults) > 0 {
 		return nil, faults.ToAggregate()
 	}
 	return m, nil
@@ -129,8 +129,10 @@ func NewMember(model vm.VM, setID, name, zone string) (*Machine, error) {
 	model.Spec = model.Spec.DeepCopy()
 	model.Spec.VirtualMachineScaleSetID = setID
 	model.Spec.SystemAssignedIdentityRole.Name = ""
-	if faults := validateVMName(field.NewPath("spec", "template"), name, model.Spec); model.BootstrapData != nil && len(faults) > 0 {
-		return nil, faults.ToAggregate()
+	f := &findings.List{}
+	validateVMName(f, field.NewPath("spec", "template"), name, model.Spec)
+	if model.BootstrapData != nil && len(f.Faults) > 0 {
+		return nil, f.Faults.ToAggregate()
 	}
 	return &Machine{vm: model, name: name, zone: zone, pooled: true, pins: machinePins{AvailabilitySet: new("")}}, nil
 }

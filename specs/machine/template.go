@@ -2,13 +2,13 @@ package machine
 
 import (
 	"cmp"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/vm"
 )
 
 // TemplateStatus returns what a Node made from the template offers, for scaling from zero.
@@ -17,7 +17,7 @@ func TemplateStatus(t *infrav1.AzureMachineTemplate, catalog *catalog.Catalog) (
 	spec := &t.Spec.Template.Spec
 	size := catalog.Size(spec.VMSize)
 	info := &infrav1.NodeInfo{Architecture: size.Architecture, OperatingSystem: "linux"}
-	if strings.EqualFold(spec.OSDisk.OSType, infrav1.WindowsOS) {
+	if vm.IsWindows(spec) {
 		info.OperatingSystem = "windows"
 	}
 	if size.VCPUs == 0 || size.MemoryMiB == 0 {

@@ -10,6 +10,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/pinned"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/vm"
 )
@@ -42,45 +43,44 @@ func Validate(machine, old *infrav1.AzureMachine, _ specs.Options) field.ErrorLi
 }
 
 func machineFaults(machine *infrav1.AzureMachine) field.ErrorList {
-	path, spec := field.NewPath("spec"), &machine.Spec
-	faults := vm.Validate(vm.Paths{Spec: path, Template: path}, spec)
-	if _, fault := pinned.Read[machinePins](machine); fault != nil {
-		faults = append(faults, fault)
-	}
+	f, path, spec := &findings.List{}, field.NewPath("spec"), &machine.Spec
+	vm.Validate(f, vm.Paths{Spec: path, Template: path}, spec)
+	_, fault := pinned.Read[machinePins](machine)
+	f.Add(fault)
 	if spec.ProviderID == "" {
-		return append(faults, validateVMName(path, machineName(machine), spec)...)
+		validateVMName(f, path, machineName(machine), spec)
+		return f.Faults
 	}
-	faults = vm.WithoutPlacementFault(faults, path)
-	return append(faults, vm.ValidateOptionalID(path.Child("providerID"), armid.FromProviderID(spec.ProviderID), "Microsoft.Compute/virtualMachines")...)
+	vm.ValidateOptionalID(f, path.Child("providerID"), armid.FromProviderID(spec.ProviderID), "Microsoft.Compute/virtualMachines")
+	return vm.WithoutPlacementFault(f.Faults, path)
 }
 
 // validateVMName checks the names that a VM's name leads to. The path is that of the parent of dataDisks.
-func validateVMName(path *field.Path, name string, spec *infrav1.AzureMachineSpec) field.ErrorList {
-	var faults field.ErrorList
+func validateVMName(f *findings.List, path *field.Path, name string, spec *infrav1.AzureMachineSpec) {
 	namePath := field.NewPath("metadata", "name")
 	if len(name) > vm.MaxName {
-		faults = append(faults, field.Invalid(namePath, name, fmt.Sprintf("Azure limits a VM's name to %d characters; use a shorter one", vm.MaxName)))
+		f.Add(field.Invalid(namePath, name, fmt.Sprintf("Azure limits a VM's name to %d characters; use a shorter one", vm.MaxName)))
 	}
 	if vm.IsWindows(spec) && name != "" && (strings.Contains(name, ".") || strings.Trim(name, "0123456789") == "") {
-		faults = append(faults, field.Invalid(namePath, name, "a Windows computer name cannot hold a dot or be a number; use another name"))
+		f.Add(field.Invalid(namePath, name, "a Windows computer name cannot hold a dot or be a number; use another name"))
 	}
 	for i, disk := range spec.DataDisks {
 		if len(vm.DataDiskName(name, disk)) > maxComputeResource {
-			faults = append(faults, field.Invalid(path.Child("dataDisks").Index(i).Child("nameSuffix"), disk.NameSuffix,
+			f.Add(field.Invalid(path.Child("dataDisks").Index(i).Child("nameSuffix"), disk.NameSuffix,
 				fmt.Sprintf("the disk's name %q is over Azure's limit of %d characters; shorten the suffix", vm.DataDiskName(name, disk), maxComputeResource)))
 		}
 	}
-	return faults
 }
 
 // ValidateTemplate returns every fault of an AzureMachineTemplate. On create, old is nil.
 func ValidateTemplate(template, old *infrav1.AzureMachineTemplate, opts specs.Options) field.ErrorList {
-	path, spec := field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
-	faults := append(vm.Validate(vm.Paths{Spec: path, Template: path}, spec), vm.ValidateTemplate(path, spec)...)
+	f, path, spec := &findings.List{}, field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
+	vm.Validate(f, vm.Paths{Spec: path, Template: path}, spec)
+	vm.ValidateTemplate(f, path, spec)
 	if old == nil {
-		return faults
+		return f.Faults
 	}
-	faults = vm.WithoutOldFaults(faults, ValidateTemplate(old, nil, opts))
+	faults := vm.WithoutOldFaults(f.Faults, ValidateTemplate(old, nil, opts))
 	for _, name := range vm.Changed(&old.Spec.Template.Spec, spec, vm.Pins{}) {
 		faults = append(faults, field.Forbidden(path.Child(name), vm.FrozenTemplateFix))
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/aso"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/pinned"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/vm"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
@@ -93,16 +94,12 @@ func New(in Input) (*Pool, error) {
 	}
 
 	version := owner.Spec.Template.Spec.Version
-	faults := slices.Concat(
-		poolFaults(pool),
-		p.vm.ResolveImage(paths, version, pool.Annotations),
-		p.vm.ResolvePins(paths, &p.pins.Pins, p.vm.Cluster.SubnetNames(infrav1.SubnetNode, infrav1.SubnetCluster)),
-		p.placementFaults(paths, version),
-	)
+	f := &findings.List{Faults: poolFaults(pool)}
+	p.vm.ResolveImage(f, paths, version, pool.Annotations)
+	p.vm.ResolvePins(f, paths, &p.pins.Pins, p.vm.Cluster.SubnetNames(infrav1.SubnetNode, infrav1.SubnetCluster))
+	p.validatePlacement(f, paths, version)
 	p.model = p.hashModel(version) + bootstrapSuffix(owner.Spec.Template.Spec.Bootstrap.ConfigRef)
-	if len(faults) > 0 {
-		p.blocked = faults.ToAggregate()
-	}
+	p.blocked = f.Faults.ToAggregate()
 	if p.blocked != nil && pool.Spec.ProviderID == "" && pool.DeletionTimestamp.IsZero() {
 		return nil, p.blocked
 	}
@@ -183,27 +180,26 @@ func (p *Pool) resolveZones(failureDomains []string) {
 	}
 }
 
-// placementFaults finds what depends on the cluster, the MachinePool or the catalog.
-func (p *Pool) placementFaults(paths vm.Paths, kubernetesVersion string) field.ErrorList {
+// validatePlacement finds what depends on the cluster, the MachinePool or the catalog.
+func (p *Pool) validatePlacement(f *findings.List, paths vm.Paths, kubernetesVersion string) {
 	ownTags := 0
 	if p.uniform() {
 		ownTags = 2 // The hashes of the bootstrap data and of the model.
 	}
-	faults := p.vm.CreationFaults(paths, ownTags)
+	p.vm.ValidateCreation(f, paths, ownTags)
 	for _, zone := range p.zones {
-		faults = append(faults, p.vm.ZoneFaults(paths, zone, "exclude the zone by removing it from the MachinePool's spec.failureDomains")...)
+		p.vm.ValidateZone(f, paths, zone, "exclude the zone by removing it from the MachinePool's spec.failureDomains")
 	}
 	if catalog.NormalizeRegion(p.given.Location) != p.vm.Cluster.Spec().Location {
-		faults = append(faults, field.Invalid(paths.Spec.Child("location"), p.given.Location, "a scale set must be in its vnet's region; use "+p.vm.Cluster.Spec().Location))
+		f.Add(field.Invalid(paths.Spec.Child("location"), p.given.Location, "a scale set must be in its vnet's region; use "+p.vm.Cluster.Spec().Location))
 	}
 	if p.uniform() && ptr.Deref(p.pins.AcceleratedNetworking, false) && !ptr.Deref(p.vm.Size.AcceleratedNetworking, true) {
-		faults = append(faults, field.Invalid(paths.Template.Child("vmSize"), p.vm.Spec.VMSize,
+		f.Add(field.Invalid(paths.Template.Child("vmSize"), p.vm.Spec.VMSize,
 			"this size lacks accelerated networking, which a Uniform set cannot turn off; choose another size, or create a new pool"))
 	}
 	if !p.uniform() && olderThan(kubernetesVersion, "1.26.0") {
-		faults = append(faults, field.Invalid(paths.Spec.Child("orchestrationMode"), p.pins.Mode, "needs Kubernetes 1.26 or later; upgrade, or use Uniform"))
+		f.Add(field.Invalid(paths.Spec.Child("orchestrationMode"), p.pins.Mode, "needs Kubernetes 1.26 or later; upgrade, or use Uniform"))
 	}
-	return faults
 }
 
 func (p *Pool) uniform() bool { return p.pins.Mode == infrav1.OrchestrationUniform }

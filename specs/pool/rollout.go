@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 )
 
 // Rollout returns the pool's strategy, with every field set.
@@ -40,18 +41,16 @@ func perHundred(limit *intstr.IntOrString) int {
 	return value
 }
 
-func validateRollout(path *field.Path, rolling infrav1.MachineRollingUpdateDeployment) field.ErrorList {
-	var faults field.ErrorList
+func validateRollout(f *findings.List, path *field.Path, rolling infrav1.MachineRollingUpdateDeployment) {
 	check := func(name string, limit *intstr.IntOrString) {
 		if perHundred(limit) < 0 {
-			faults = append(faults, field.Invalid(path.Child(name), limit.String(), `use a number from 0, or a percentage such as "25%"`))
+			f.Add(field.Invalid(path.Child(name), limit.String(), `use a number from 0, or a percentage such as "25%"`))
 		}
 	}
 	check("maxSurge", rolling.MaxSurge)
 	check("maxUnavailable", rolling.MaxUnavailable)
 	// "0%" passes, because CAPZ lets it and its own Flexible template uses it.
 	if zero := intstr.FromInt32(0); *rolling.MaxSurge == zero && *rolling.MaxUnavailable == zero {
-		faults = append(faults, field.Invalid(path.Child("maxSurge"), 0, "with maxUnavailable 0 too, no instance could be replaced; raise one of them"))
+		f.Add(field.Invalid(path.Child("maxSurge"), 0, "with maxUnavailable 0 too, no instance could be replaced; raise one of them"))
 	}
-	return faults
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/pinned"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/vm"
 )
@@ -30,39 +31,34 @@ func Validate(pool, old *infrav1.AzureMachinePool, _ specs.Options) field.ErrorL
 }
 
 func poolFaults(pool *infrav1.AzureMachinePool) field.ErrorList {
-	path, spec := field.NewPath("spec"), poolVMSpec(&pool.Spec)
-	faults := slices.Concat(
-		vm.Validate(poolPaths(path), spec),
-		validateScaleSet(path, &pool.Spec),
-		vm.ValidateOptionalID(path.Child("providerID"), armid.FromProviderID(spec.ProviderID), "Microsoft.Compute/virtualMachineScaleSets"),
-	)
+	f, path, spec := &findings.List{}, field.NewPath("spec"), poolVMSpec(&pool.Spec)
+	vm.Validate(f, poolPaths(path), spec)
+	validateScaleSet(f, path, &pool.Spec)
+	vm.ValidateOptionalID(f, path.Child("providerID"), armid.FromProviderID(spec.ProviderID), "Microsoft.Compute/virtualMachineScaleSets")
 	pins, fault := pinned.Read[poolPins](pool)
-	if fault != nil {
-		faults = append(faults, fault)
-	}
+	f.Add(fault)
 	name, limit, namePath := scaleSetName(pool), vm.MaxName, field.NewPath("metadata", "name")
 	if cmp.Or(pins.Mode, pool.Spec.OrchestrationMode) != infrav1.OrchestrationFlexible {
 		limit = maxLinuxPrefix
 		if vm.IsWindows(spec) && strings.Contains(name, ".") {
-			faults = append(faults, field.Invalid(namePath, pool.Name, "a Windows computer name cannot hold a dot; use another name"))
+			f.Add(field.Invalid(namePath, pool.Name, "a Windows computer name cannot hold a dot; use another name"))
 		}
 	}
 	if len(name) > limit {
-		faults = append(faults, field.Invalid(namePath, pool.Name, fmt.Sprintf("Azure limits this scale set's name to %d characters; use a shorter one", limit)))
+		f.Add(field.Invalid(namePath, pool.Name, fmt.Sprintf("Azure limits this scale set's name to %d characters; use a shorter one", limit)))
 	}
-	return faults
+	return f.Faults
 }
 
 // validateScaleSet checks the fields that a pool has and a machine lacks.
-func validateScaleSet(path *field.Path, spec *infrav1.AzureMachinePoolSpec) field.ErrorList {
-	faults := validateRollout(path.Child("strategy", "rollingUpdate"), rolloutOf(spec))
+func validateScaleSet(f *findings.List, path *field.Path, spec *infrav1.AzureMachinePoolSpec) {
+	validateRollout(f, path.Child("strategy", "rollingUpdate"), rolloutOf(spec))
 	if minutes := spec.Template.TerminateNotificationTimeout; minutes != nil && (*minutes < 5 || *minutes > 15) {
-		faults = append(faults, field.Invalid(path.Child("template", "terminateNotificationTimeout"), *minutes, "use 5 to 15 minutes"))
+		f.Add(field.Invalid(path.Child("template", "terminateNotificationTimeout"), *minutes, "use 5 to 15 minutes"))
 	}
 	if count := spec.PlatformFaultDomainCount; count != nil && (*count < 1 || *count > 5) {
-		faults = append(faults, field.Invalid(path.Child("platformFaultDomainCount"), *count, "use 1 to 5, or leave it out"))
+		f.Add(field.Invalid(path.Child("platformFaultDomainCount"), *count, "use 1 to 5, or leave it out"))
 	}
-	return faults
 }
 
 // frozenPoolFaults refuses the changes that cannot reach a scale set that exists.
@@ -111,16 +107,18 @@ func frozenPoolFaults(pool, old *infrav1.AzureMachinePool) field.ErrorList {
 
 // ValidateTemplate returns every fault of an AzureMachinePoolTemplate. On create, old is nil.
 func ValidateTemplate(template, old *infrav1.AzureMachinePoolTemplate, opts specs.Options) field.ErrorList {
-	path, pool := field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
+	f, path, pool := &findings.List{}, field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
 	spec := poolVMSpec(pool)
-	faults := slices.Concat(vm.Validate(poolPaths(path), spec), vm.ValidateTemplate(path, spec), validateScaleSet(path, pool))
+	vm.Validate(f, poolPaths(path), spec)
+	vm.ValidateTemplate(f, path, spec)
+	validateScaleSet(f, path, pool)
 	if len(pool.ProviderIDList) > 0 {
-		faults = append(faults, field.Forbidden(path.Child("providerIDList"), "the controller sets it, so leave it out of a template"))
+		f.Add(field.Forbidden(path.Child("providerIDList"), "the controller sets it, so leave it out of a template"))
 	}
 	if old == nil {
-		return faults
+		return f.Faults
 	}
-	faults = vm.WithoutOldFaults(faults, ValidateTemplate(old, nil, opts))
+	faults := vm.WithoutOldFaults(f.Faults, ValidateTemplate(old, nil, opts))
 	before := &old.Spec.Template.Spec
 	changed := append(vm.Changed(poolVMSpec(before), spec, vm.Pins{}), vm.ChangedFields(scaleSetFields(before), scaleSetFields(pool))...)
 	if len(changed) > 0 {

@@ -73,7 +73,6 @@ func (d *Document) Decode(into any) error {
 	return errors.Join(unknown...)
 }
 
-// Unknown returns the error for a field that the object's kind lacks.
 func (d *Document) Unknown(path string) error {
 	return d.Errorf(path, "unknown field; check its spelling, letter case and indentation")
 }

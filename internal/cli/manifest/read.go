@@ -42,7 +42,6 @@ func Read(paths []string, stdin io.Reader) ([]*Document, error) {
 	return documents, errors.Join(faults...)
 }
 
-// DisplayName returns what messages call a path.
 func DisplayName(path string) string {
 	if path == Stdin {
 		return "<stdin>"

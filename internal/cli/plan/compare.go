@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -150,9 +151,7 @@ func (p *Plan) compareGroups(old, next *render.Owner) {
 	if next.NeverRolls {
 		action, causes = Skip, append(causes, "the strategy replaces no machine, so only new ones get this")
 	}
-	if staying > 0 {
-		p.Changes = append(p.Changes, Change{Action: action, Kind: next.Kind, Name: next.Name, Count: staying, Owner: next.String(), Details: causes})
-	}
+	p.addObject(action, next.Key, staying, causes...)
 }
 
 func members(owner *render.Owner) map[string]placed {
@@ -179,18 +178,11 @@ func diff(old, next map[string]any) (lines []string) {
 	flatten("", old, before)
 	flatten("", next, after)
 	for _, path := range sets.List(sets.KeySet(before).Union(sets.KeySet(after))) {
-		if from, to := orNone(before[path]), orNone(after[path]); from != to {
+		if from, to := cmp.Or(before[path], "(none)"), cmp.Or(after[path], "(none)"); from != to {
 			lines = append(lines, fmt.Sprintf("%s: %s -> %s", strings.TrimPrefix(path, "."), from, to))
 		}
 	}
 	return lines
-}
-
-func orNone(value string) string {
-	if value == "" {
-		return "(none)"
-	}
-	return value
 }
 
 func flatten(path string, value any, leaves map[string]string) {

@@ -29,7 +29,6 @@ type Live struct {
 	Prune bool
 }
 
-// Plan plans the applying of files.
 func (l Live) Plan(ctx context.Context, files *render.Set, options render.Options) (*Plan, error) {
 	documents, err := render.StoredCatalog(ctx, l.Client, l.ManagerNamespace)
 	if err != nil {

@@ -15,10 +15,8 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
 )
 
-// Action is what will happen.
 type Action string
 
-// The actions.
 const (
 	// Refuse means that a webhook will refuse the object, or that the manager will not act on it.
 	Refuse Action = "refuse"
@@ -49,13 +47,11 @@ type Change struct {
 	Details []string `json:"details,omitempty"`
 }
 
-// Plan is all that a change does.
 type Plan struct {
 	Changes []Change `json:"changes"`
 	Notes   []string `json:"notes,omitempty"`
 }
 
-// Count adds up the changes that have an action.
 func (p *Plan) Count(action Action) (total int) {
 	for _, change := range p.Changes {
 		if change.Action == action {
@@ -116,6 +112,13 @@ func between(before, after *render.Set, borrowed sets.Set[loan], options render.
 	return p
 }
 
+// addObject adds a change to a manifest, or to the machines of a group.
+func (p *Plan) addObject(action Action, key render.Key, count int, details ...string) {
+	if count > 0 {
+		p.Changes = append(p.Changes, Change{Action: action, Kind: key.Kind, Name: key.Name, Count: count, Owner: key.String(), Details: details})
+	}
+}
+
 func (p *Plan) refuse(fault render.Fault) {
 	key, detail := fault.Object.Key, fault.Message
 	if position := fault.Object.Document.Position(fault.Field); position != "" {
@@ -123,7 +126,7 @@ func (p *Plan) refuse(fault render.Fault) {
 	}
 	i := slices.IndexFunc(p.Changes, func(c Change) bool { return c.Action == Refuse && c.Owner == key.String() })
 	if i < 0 {
-		p.Changes = append(p.Changes, Change{Action: Refuse, Kind: key.Kind, Name: key.Name, Count: 1, Owner: key.String(), Details: []string{detail}})
+		p.addObject(Refuse, key, 1, detail)
 	} else if !slices.Contains(p.Changes[i].Details, detail) {
 		p.Changes[i].Details = append(p.Changes[i].Details, detail)
 	}
@@ -136,20 +139,14 @@ func (p *Plan) noteTopology(o, stored *render.Object) {
 		return
 	}
 	if stored == nil || !equality.Semantic.DeepEqual(cluster.Spec.Topology, stored.Typed.(*clusterv1.Cluster).Spec.Topology) {
-		p.Changes = append(p.Changes, Change{
-			Action: Unknown, Kind: o.Kind, Name: o.Name, Count: 1, Owner: o.String(),
-			Details: []string{"spec.topology differs, and only Cluster API can work out a ClusterClass"},
-		})
+		p.addObject(Unknown, o.Key, 1, "spec.topology differs, and only Cluster API can work out a ClusterClass")
 	}
 }
 
 // noteRemovedTopology reports the deletion of a Cluster whose resources are not known.
 func (p *Plan) noteRemovedTopology(stored *render.Object) {
 	if cluster, ok := stored.Typed.(*clusterv1.Cluster); ok && cluster.Spec.Topology.IsDefined() && !cluster.Spec.InfrastructureRef.IsDefined() {
-		p.Changes = append(p.Changes, Change{
-			Action: Delete, Kind: stored.Kind, Name: stored.Name, Count: 1, Owner: stored.String(),
-			Details: []string{"with all that its ClusterClass has made"},
-		})
+		p.addObject(Delete, stored.Key, 1, "with all that its ClusterClass has made")
 	}
 }
 

@@ -8,27 +8,22 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 )
 
-// Group returns the Azure ID of a resource group.
 func Group(subscription, group string) string {
 	return "/subscriptions/" + subscription + "/resourceGroups/" + group
 }
 
-// Network returns the ID of a Microsoft.Network resource, such as "loadBalancers", in a group.
 func Network(groupID, resourceType, name string) string {
 	return groupID + "/providers/Microsoft.Network/" + resourceType + "/" + name
 }
 
-// Compute returns the ID of a Microsoft.Compute resource, such as "virtualMachines", in a group.
 func Compute(groupID, resourceType, name string) string {
 	return groupID + "/providers/Microsoft.Compute/" + resourceType + "/" + name
 }
 
-// Child returns the ID of a child, such as one of the "subnets", of a resource.
 func Child(parentID, resourceType, name string) string {
 	return parentID + "/" + resourceType + "/" + name
 }
 
-// Name returns the last segment of an Azure ID.
 func Name(id string) string {
 	return id[strings.LastIndex(id, "/")+1:]
 }
@@ -57,7 +52,6 @@ func Is(id, resourceType string) bool {
 	return ok && strings.EqualFold(parsed.ResourceType.String(), resourceType) && strings.Count(id, "/") == 6+2*len(parsed.ResourceType.Types)
 }
 
-// ProviderIDPrefix goes before an Azure ID to make a provider ID.
 const ProviderIDPrefix = "azure://"
 
 // FromProviderID returns the Azure ID in a provider ID. An Azure ID is returned as it is.

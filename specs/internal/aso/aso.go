@@ -8,12 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// OwnedBy returns an ASO spec's owner.
 func OwnedBy(id string) *genruntime.KnownResourceReference {
 	return &genruntime.KnownResourceReference{ARMID: id}
 }
 
-// Reference returns an ASO reference to an Azure ID, or nil for an empty one.
 func Reference(id string) *genruntime.ResourceReference {
 	if id == "" {
 		return nil
@@ -21,7 +19,6 @@ func Reference(id string) *genruntime.ResourceReference {
 	return &genruntime.ResourceReference{ARMID: id}
 }
 
-// Optional returns a pointer to the value, or nil for the zero value.
 func Optional[T comparable](value T) *T {
 	var zero T
 	if value == zero {

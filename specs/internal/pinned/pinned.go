@@ -24,7 +24,6 @@ func Read[P any](obj infrav1.Rememberer) (P, *field.Error) {
 	return pins, nil
 }
 
-// Encode is the inverse of Read.
 func Encode[P any](pins P) string {
 	text, err := json.Marshal(pins)
 	if err != nil {

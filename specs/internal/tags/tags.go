@@ -10,6 +10,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 )
 
 // The keys are CAPZ's, so that either provider recognises the other's resources.
@@ -41,7 +42,6 @@ type Set struct {
 	Additional []infrav1.Tags
 }
 
-// Build returns the tags, with the cluster's owner tag.
 func (t Set) Build(clusterName string) map[string]string {
 	tags := map[string]string{}
 	set := func(key, value string) {
@@ -68,15 +68,13 @@ func (t Set) Build(clusterName string) map[string]string {
 }
 
 // Validate finds the tags that Azure would refuse.
-func Validate(path *field.Path, tags infrav1.Tags) field.ErrorList {
-	var faults field.ErrorList
+func Validate(f *findings.List, path *field.Path, tags infrav1.Tags) {
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		if key == "" || len([]rune(key)) > maxTagKeyLength || strings.ContainsAny(key, `<>%&\?/`) {
-			faults = append(faults, field.Invalid(path.Key(key), key, `use a tag name of 1 to 512 characters, without < > % & \ ? /`))
+			f.Add(field.Invalid(path.Key(key), key, `use a tag name of 1 to 512 characters, without < > % & \ ? /`))
 		}
 		if len([]rune(tags[key])) > maxTagValueLength {
-			faults = append(faults, field.TooLong(path.Key(key), tags[key], maxTagValueLength))
+			f.Add(field.TooLong(path.Key(key), tags[key], maxTagValueLength))
 		}
 	}
-	return faults
 }

@@ -83,12 +83,10 @@ func defaultIdentity(spec *infrav1.AzureMachineSpec) {
 	spec.SystemAssignedIdentityRole, spec.RoleAssignmentName = &role, ""
 }
 
-// IsWindows ignores the letter case of the OS type.
 func IsWindows(spec *infrav1.AzureMachineSpec) bool {
 	return strings.EqualFold(spec.OSDisk.OSType, infrav1.WindowsOS)
 }
 
-// UltraSSD is nil if the spec does not say.
 func UltraSSD(spec *infrav1.AzureMachineSpec) *bool {
 	return ptr.Deref(spec.AdditionalCapabilities, infrav1.AdditionalCapabilities{}).UltraSSDEnabled
 }

@@ -25,7 +25,6 @@ const (
 		`if (Test-Path '` + bootstrapSentinel + `') { exit 0 }; Start-Sleep -Seconds 5 }; exit -2"`
 )
 
-// HasBootstrapExtension is true if the extension is both wanted and possible.
 func (v *VM) HasBootstrapExtension() bool {
 	return !*v.Spec.DisableVMBootstrapExtension && !*v.Spec.DisableExtensionOperations && v.Cluster.InPublicCloud()
 }

@@ -137,7 +137,6 @@ func imageReference(image *infrav1.Image) *compute.ImageReference {
 	}
 }
 
-// ImagePlan returns the purchase plan that an image needs, if any.
 func ImagePlan(image *infrav1.Image) *compute.Plan {
 	var plan infrav1.ImagePlan
 	switch {

@@ -20,7 +20,6 @@ const (
 	adminPasswordKey = "password"
 )
 
-// SubResource returns nil for an empty ID.
 func SubResource(id string) *compute.SubResource {
 	if id == "" {
 		return nil
@@ -107,7 +106,6 @@ func managedDisk(disk *infrav1.ManagedDiskParameters) *compute.ManagedDiskParame
 	}
 }
 
-// EncryptionSetID returns "" for a nil set.
 func EncryptionSetID(set *infrav1.DiskEncryptionSetParameters) string {
 	return ptr.Deref(set, infrav1.DiskEncryptionSetParameters{}).ID
 }
@@ -138,7 +136,6 @@ func (v *VM) DiagnosticsProfile() *compute.DiagnosticsProfile {
 	}}
 }
 
-// Spot returns nils for a regular VM.
 func (v *VM) Spot() (*compute.Priority, *compute.EvictionPolicy, *compute.BillingProfile) {
 	spot := v.Spec.SpotVMOptions
 	if spot == nil {
@@ -156,7 +153,6 @@ func (v *VM) AdditionalCapabilities() *compute.AdditionalCapabilities {
 	return aso.Optional(compute.AdditionalCapabilities{UltraSSDEnabled: aso.Clone(UltraSSD(v.Spec))})
 }
 
-// ScheduledEvents is nil without a terminate notice.
 func (v *VM) ScheduledEvents() *compute.ScheduledEventsProfile {
 	if v.TerminateNotice == nil {
 		return nil
@@ -167,7 +163,6 @@ func (v *VM) ScheduledEvents() *compute.ScheduledEventsProfile {
 	}}
 }
 
-// ExtendedLocation returns the cluster's edge zone, or nil.
 func (v *VM) ExtendedLocation() *compute.ExtendedLocation {
 	location := v.Cluster.Spec().ExtendedLocation
 	if location == nil {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 )
 
 const (
@@ -26,73 +27,68 @@ var (
 	diskSuffixPattern = regexp.MustCompile(`^[\w.-]*\w$`)
 )
 
-func validateOSDisk(path *field.Path, d *infrav1.OSDisk) field.ErrorList {
-	var faults field.ErrorList
+func validateOSDisk(f *findings.List, path *field.Path, d *infrav1.OSDisk) {
 	if d.OSType != "" && !strings.EqualFold(d.OSType, infrav1.LinuxOS) && !strings.EqualFold(d.OSType, infrav1.WindowsOS) {
-		faults = append(faults, field.NotSupported(path.Child("osType"), d.OSType, []string{infrav1.LinuxOS, infrav1.WindowsOS}))
+		f.Add(field.NotSupported(path.Child("osType"), d.OSType, []string{infrav1.LinuxOS, infrav1.WindowsOS}))
 	}
 	if size := ptr.Deref(d.DiskSizeGB, 1); size < 1 || size > maxOSDiskGB {
-		faults = append(faults, field.Invalid(path.Child("diskSizeGB"), size, validation.InclusiveRangeError(1, maxOSDiskGB)))
+		f.Add(field.Invalid(path.Child("diskSizeGB"), size, validation.InclusiveRangeError(1, maxOSDiskGB)))
 	}
 	if d.DiffDiskSettings != nil && d.DiffDiskSettings.Placement == infrav1.PlacementNvmeDisk {
-		faults = append(faults, field.Forbidden(path.Child("diffDiskSettings", "placement"),
+		f.Add(field.Forbidden(path.Child("diffDiskSettings", "placement"),
 			"ASO's compute API (2022-03-01) has no NvmeDisk; use CacheDisk or ResourceDisk, leave the placement out, or use a managed OS disk"))
 	}
 	if d.ManagedDisk == nil {
-		return faults
+		return
 	}
 	path = path.Child("managedDisk")
 	supported := slices.DeleteFunc(slices.Clone(storageAccountTypes), func(t string) bool { return t == infrav1.StorageUltraSSD })
 	if !slices.Contains(supported, d.ManagedDisk.StorageAccountType) {
-		faults = append(faults, field.NotSupported(path.Child("storageAccountType"), d.ManagedDisk.StorageAccountType, supported))
+		f.Add(field.NotSupported(path.Child("storageAccountType"), d.ManagedDisk.StorageAccountType, supported))
 	}
 	if d.DiffDiskSettings != nil && d.ManagedDisk.DiskEncryptionSet != nil {
-		faults = append(faults, field.Forbidden(path.Child("diskEncryptionSet"), "an ephemeral disk cannot have one; remove it or diffDiskSettings"))
+		f.Add(field.Forbidden(path.Child("diskEncryptionSet"), "an ephemeral disk cannot have one; remove it or diffDiskSettings"))
 	}
 	if security := d.ManagedDisk.SecurityProfile; security != nil && security.DiskEncryptionSet != nil {
 		if d.DiffDiskSettings != nil || security.SecurityEncryptionType != infrav1.EncryptDiskWithVMGuestState {
-			faults = append(faults, field.Forbidden(path.Child("securityProfile", "diskEncryptionSet"),
+			f.Add(field.Forbidden(path.Child("securityProfile", "diskEncryptionSet"),
 				"needs securityEncryptionType DiskWithVMGuestState, on a disk that is not ephemeral"))
 		}
 	}
-	return faults
 }
 
-func validateDataDisks(path *field.Path, disks []infrav1.DataDisk) field.ErrorList {
-	var faults field.ErrorList
+func validateDataDisks(f *findings.List, path *field.Path, disks []infrav1.DataDisk) {
 	suffixes, luns := map[string]bool{"osdisk": true}, map[int32]bool{}
 	for i, disk := range disks {
 		path := path.Index(i)
 		suffix := strings.ToLower(disk.NameSuffix)
 		if suffixes[suffix] || !diskSuffixPattern.MatchString(suffix) {
-			faults = append(faults, field.Invalid(path.Child("nameSuffix"), disk.NameSuffix,
+			f.Add(field.Invalid(path.Child("nameSuffix"), disk.NameSuffix,
 				"use letters, digits, '_', '.' and '-', not ending in the last two, and differ from OSDisk and the other disks"))
 		}
 		suffixes[suffix] = true
 		if disk.DiskSizeGB < minDataDiskGB || disk.DiskSizeGB > maxDataDiskGB {
-			faults = append(faults, field.Invalid(path.Child("diskSizeGB"), disk.DiskSizeGB, validation.InclusiveRangeError(minDataDiskGB, maxDataDiskGB)))
+			f.Add(field.Invalid(path.Child("diskSizeGB"), disk.DiskSizeGB, validation.InclusiveRangeError(minDataDiskGB, maxDataDiskGB)))
 		}
 		if lun := disk.Lun; lun != nil {
 			if *lun < 0 || *lun > maxLUN || luns[*lun] {
-				faults = append(faults, field.Invalid(path.Child("lun"), *lun, "use a number from 0 to 63 that no other disk has, or leave it out"))
+				f.Add(field.Invalid(path.Child("lun"), *lun, "use a number from 0 to 63 that no other disk has, or leave it out"))
 			}
 			luns[*lun] = true
 		}
 		sku := diskSKU(&disk)
 		if sku != "" && !slices.Contains(storageAccountTypes, sku) {
-			faults = append(faults, field.NotSupported(path.Child("managedDisk", "storageAccountType"), sku, storageAccountTypes))
+			f.Add(field.NotSupported(path.Child("managedDisk", "storageAccountType"), sku, storageAccountTypes))
 		}
 		if sku == infrav1.StorageUltraSSD && disk.CachingType != "" && disk.CachingType != infrav1.CachingNone {
-			faults = append(faults, field.Invalid(path.Child("cachingType"), disk.CachingType, "an Ultra disk has no cache; use None"))
+			f.Add(field.Invalid(path.Child("cachingType"), disk.CachingType, "an Ultra disk has no cache; use None"))
 		}
 	}
-	return faults
 }
 
-func validateEncryptionSets(path *field.Path, spec *infrav1.AzureMachineSpec) field.ErrorList {
-	var faults field.ErrorList
+func validateEncryptionSets(f *findings.List, path *field.Path, spec *infrav1.AzureMachineSpec) {
 	check := func(path *field.Path, set *infrav1.DiskEncryptionSetParameters) {
-		faults = append(faults, ValidateOptionalID(path.Child("diskEncryptionSet", "id"), EncryptionSetID(set), "Microsoft.Compute/diskEncryptionSets")...)
+		ValidateOptionalID(f, path.Child("diskEncryptionSet", "id"), EncryptionSetID(set), "Microsoft.Compute/diskEncryptionSets")
 	}
 	if disk := spec.OSDisk.ManagedDisk; disk != nil {
 		check(path.Child("osDisk", "managedDisk"), disk.DiskEncryptionSet)
@@ -105,5 +101,4 @@ func validateEncryptionSets(path *field.Path, spec *infrav1.AzureMachineSpec) fi
 			check(path.Child("dataDisks").Index(i).Child("managedDisk"), disk.ManagedDisk.DiskEncryptionSet)
 		}
 	}
-	return faults
 }

@@ -9,6 +9,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 )
 
 var (
@@ -17,33 +18,30 @@ var (
 	roleScopePattern      = regexp.MustCompile(`(?i)^(/subscriptions/[^/]+(/resourceGroups/[^/]+)?)?(/providers/[^/]+(/[^/]+/[^/]+)+)?/?$`)
 )
 
-func validateUserIdentities(path *field.Path, spec *infrav1.AzureMachineSpec) field.ErrorList {
-	var faults field.ErrorList
+func validateUserIdentities(f *findings.List, path *field.Path, spec *infrav1.AzureMachineSpec) {
 	path = path.Child("userAssignedIdentities")
 	if (spec.Identity == infrav1.VMIdentityUserAssigned) != (len(spec.UserAssignedIdentities) > 0) {
-		faults = append(faults, field.Invalid(path, field.OmitValueType{}, "list at least one when identity is UserAssigned, and none otherwise"))
+		f.Add(field.Invalid(path, field.OmitValueType{}, "list at least one when identity is UserAssigned, and none otherwise"))
 	}
 	for i, identity := range spec.UserAssignedIdentities {
 		path := path.Index(i).Child("providerID")
 		if identity.ProviderID == "" {
-			faults = append(faults, field.Required(path, "give the identity's ARM ID"))
+			f.Add(field.Required(path, "give the identity's ARM ID"))
 		}
-		faults = append(faults, ValidateOptionalID(path, armid.FromProviderID(identity.ProviderID), "Microsoft.ManagedIdentity/userAssignedIdentities")...)
+		ValidateOptionalID(f, path, armid.FromProviderID(identity.ProviderID), "Microsoft.ManagedIdentity/userAssignedIdentities")
 	}
-	return faults
 }
 
-func validateRole(path *field.Path, spec *infrav1.AzureMachineSpec) field.ErrorList {
-	var faults field.ErrorList
+func validateRole(f *findings.List, path *field.Path, spec *infrav1.AzureMachineSpec) {
 	role := ptr.Deref(spec.SystemAssignedIdentityRole, infrav1.SystemAssignedIdentityRole{})
 	rolePath, oldPath := path.Child("systemAssignedIdentityRole"), path.Child("roleAssignmentName")
 	check := func(path *field.Path, value string, pattern *regexp.Regexp, fix string) {
 		switch {
 		case value == "":
 		case spec.Identity != infrav1.VMIdentitySystemAssigned:
-			faults = append(faults, field.Forbidden(path, "remove it, or set identity to SystemAssigned"))
+			f.Add(field.Forbidden(path, "remove it, or set identity to SystemAssigned"))
 		case value == "/" || !pattern.MatchString(value):
-			faults = append(faults, field.Invalid(path, value, fix))
+			f.Add(field.Invalid(path, value, fix))
 		}
 	}
 	check(oldPath, spec.RoleAssignmentName, roleNamePattern, "use a GUID, or leave it out")
@@ -52,7 +50,6 @@ func validateRole(path *field.Path, spec *infrav1.AzureMachineSpec) field.ErrorL
 	check(rolePath.Child("definitionID"), role.DefinitionID, roleDefinitionPattern,
 		"use an ID of the form /subscriptions/<id>/providers/Microsoft.Authorization/roleDefinitions/<GUID>")
 	if role.Name != "" && spec.RoleAssignmentName != "" && !strings.EqualFold(role.Name, spec.RoleAssignmentName) {
-		faults = append(faults, field.Forbidden(oldPath, "systemAssignedIdentityRole.name is set too; remove one"))
+		f.Add(field.Forbidden(oldPath, "systemAssignedIdentityRole.name is set too; remove one"))
 	}
-	return faults
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/aso"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/tags"
 )
 
@@ -30,7 +31,6 @@ const (
 	NodeRole         = "node"
 )
 
-// IPv6ConfigName names the IPv6 configuration of a NIC.
 const IPv6ConfigName = "ipConfigv6"
 
 // VM describes a VM in effective values, whether it stands alone or is the model of a scale set.
@@ -71,7 +71,6 @@ func New(c *cluster.Cluster, spec *infrav1.AzureMachineSpec, role string, bootst
 // Warnings returns what the user should know, though it stops nothing.
 func (v *VM) Warnings() []string { return slices.Clone(v.warnings) }
 
-// Warn adds to [VM.Warnings].
 func (v *VM) Warn(format string, args ...any) {
 	v.warnings = append(v.warnings, fmt.Sprintf(format, args...))
 }
@@ -91,25 +90,24 @@ func (v *VM) warnOfUnusedFields() {
 	}
 }
 
-// ResolveImage fills in the default image.
-func (v *VM) ResolveImage(paths Paths, kubernetesVersion string, annotations map[string]string) field.ErrorList {
+func (v *VM) ResolveImage(f *findings.List, paths Paths, kubernetesVersion string, annotations map[string]string) {
 	if v.Spec.Image != nil {
-		return nil
+		return
 	}
 	image, fault := defaultImage(paths.Template.Child("image"), kubernetesVersion, IsWindows(v.Spec), annotations)
 	if fault != nil {
-		return field.ErrorList{fault}
+		f.Add(fault)
+		return
 	}
 	v.Spec.Image = image
 	if v.Size.Architecture == infrav1.ArchitectureArm64 {
 		v.Warn("the default image is built for amd64, but %s is an Arm size; name an image", v.Spec.VMSize)
 	}
-	return nil
 }
 
 // ResolvePins fills in what the spec leaves open, from the pins or else afresh, and updates the pins.
 // The first NIC may default to the candidate subnet if there is exactly one.
-func (v *VM) ResolvePins(paths Paths, pins *Pins, candidates []string) field.ErrorList {
+func (v *VM) ResolvePins(f *findings.List, paths Paths, pins *Pins, candidates []string) {
 	role := v.Spec.SystemAssignedIdentityRole
 	role.Name = cmp.Or(role.Name, pins.RoleAssignment)
 	pins.RoleAssignment = role.Name
@@ -129,10 +127,9 @@ func (v *VM) ResolvePins(paths Paths, pins *Pins, candidates []string) field.Err
 		}
 	}
 	if pins.Subnet == "" {
-		return field.ErrorList{field.Required(paths.Template.Child("networkInterfaces").Index(0).Child("subnetName"),
-			fmt.Sprintf("the cluster has %d subnets for the role %s %q; name the one to use", len(candidates), v.Role, candidates))}
+		f.Add(field.Required(paths.Template.Child("networkInterfaces").Index(0).Child("subnetName"),
+			fmt.Sprintf("the cluster has %d subnets for the role %s %q; name the one to use", len(candidates), v.Role, candidates)))
 	}
-	return nil
 }
 
 func (v *VM) defaultAcceleratedNetworking(pins *Pins) bool {
@@ -146,36 +143,33 @@ func (v *VM) defaultAcceleratedNetworking(pins *Pins) bool {
 	return *pins.AcceleratedNetworking
 }
 
-// CreationFaults finds what admission cannot, because it depends on the cluster or the catalog.
-func (v *VM) CreationFaults(paths Paths, ownTags int) field.ErrorList {
-	var faults field.ErrorList
+// ValidateCreation finds what admission cannot, because it depends on the cluster or the catalog.
+func (v *VM) ValidateCreation(f *findings.List, paths Paths, ownTags int) {
 	size := paths.Template.Child("vmSize")
 	if v.Size.VCPUs > 0 && v.Size.VCPUs < minNodeVCPUs || v.Size.MemoryMiB > 0 && v.Size.MemoryMiB < minNodeMemoryMiB {
-		faults = append(faults, field.Invalid(size, v.Spec.VMSize, "a Node needs at least 2 vCPUs and 2 GiB of memory; choose a larger size"))
+		f.Add(field.Invalid(size, v.Spec.VMSize, "a Node needs at least 2 vCPUs and 2 GiB of memory; choose a larger size"))
 	}
 	if v.Cluster.Catalog().Restricted(v.Spec.VMSize, v.Cluster.Spec().Location, "") {
-		faults = append(faults, field.Forbidden(size, fmt.Sprintf(
+		f.Add(field.Forbidden(size, fmt.Sprintf(
 			"the catalog says that this subscription cannot have %s in %s; choose another size", v.Spec.VMSize, v.Cluster.Spec().Location)))
 	}
 	if len(v.BootstrapData) > maxBootstrapBytes {
-		faults = append(faults, field.Forbidden(field.NewPath("bootstrap", "dataSecretName"), fmt.Sprintf(
+		f.Add(field.Forbidden(field.NewPath("bootstrap", "dataSecretName"), fmt.Sprintf(
 			"the bootstrap data has %d bytes and Azure takes %d; compress its files, or fetch them at boot", len(v.BootstrapData), maxBootstrapBytes)))
 	}
 	if count := len(v.Tags(v.Role, "any")) + ownTags; count > tags.Max {
-		faults = append(faults, field.Forbidden(paths.Spec.Child("additionalTags"), fmt.Sprintf(
+		f.Add(field.Forbidden(paths.Spec.Child("additionalTags"), fmt.Sprintf(
 			"with the cluster's and the provider's there are %d tags, and Azure takes %d; remove some", count, tags.Max)))
 	}
-	return faults
 }
 
-// ZoneFaults refuses a zone where the subscription cannot have the size. The remedy says how to avoid the zone.
-func (v *VM) ZoneFaults(paths Paths, zone, remedy string) field.ErrorList {
-	catalog, size := v.Cluster.Catalog(), v.Spec.VMSize
-	if !catalog.Restricted(size, v.Cluster.Spec().Location, zone) || catalog.Restricted(size, v.Cluster.Spec().Location, "") {
-		return nil
+// ValidateZone refuses a zone where the subscription cannot have the size. The remedy says how to avoid the zone.
+func (v *VM) ValidateZone(f *findings.List, paths Paths, zone, remedy string) {
+	catalog, size, location := v.Cluster.Catalog(), v.Spec.VMSize, v.Cluster.Spec().Location
+	if catalog.Restricted(size, location, zone) && !catalog.Restricted(size, location, "") {
+		f.Add(field.Forbidden(paths.Template.Child("vmSize"), fmt.Sprintf(
+			"the catalog says that this subscription cannot have %s in zone %s of %s; choose another size, or %s", size, zone, location, remedy)))
 	}
-	return field.ErrorList{field.Forbidden(paths.Template.Child("vmSize"), fmt.Sprintf(
-		"the catalog says that this subscription cannot have %s in zone %s of %s; choose another size, or %s", size, zone, v.Cluster.Spec().Location, remedy))}
 }
 
 // Tags returns the tags of one of the VM's resources. The VM's own win over the cluster's.
