@@ -136,15 +136,14 @@ func validateCatalogZones(f *findings.List, path *field.Path, zones []string) {
 	}
 }
 
+func (c *Catalog) orEmpty() *Catalog { return cmp.Or(c, &Catalog{}) }
+
 // Region returns a region's zones and its fault domain count.
 // An unknown region gets the cautious answer: no zones and two fault domains.
 func (c *Catalog) Region(name string) (zones []string, faultDomains int, known bool) {
 	name = NormalizeRegion(name)
 	zones, faultDomains, known = builtInRegion(name)
-	if c == nil {
-		return zones, faultDomains, known
-	}
-	region := c.regions[name]
+	region := c.orEmpty().regions[name]
 	if region.Zones != nil {
 		zones, known = slices.Clone(region.Zones), true
 	}
@@ -155,10 +154,7 @@ func (c *Catalog) Region(name string) (zones []string, faultDomains int, known b
 func (c *Catalog) Size(name string) Size {
 	name = strings.ToLower(name)
 	size := sizeFromName(name)
-	if c == nil {
-		return size
-	}
-	given := c.sizes[name]
+	given := c.orEmpty().sizes[name]
 	return Size{
 		VCPUs:                 cmp.Or(given.VCPUs, size.VCPUs),
 		AvailableVCPUs:        cmp.Or(given.AvailableVCPUs, size.AvailableVCPUs),
@@ -170,10 +166,7 @@ func (c *Catalog) Size(name string) Size {
 
 // Restricted reports whether the size is closed in the zone. The empty zone asks about the whole region.
 func (c *Catalog) Restricted(size, region, zone string) bool {
-	if c == nil {
-		return false
-	}
-	restrictions := c.restrictions[sizeInRegion{strings.ToLower(size), NormalizeRegion(region)}]
+	restrictions := c.orEmpty().restrictions[sizeInRegion{strings.ToLower(size), NormalizeRegion(region)}]
 	return slices.ContainsFunc(restrictions, func(r Restriction) bool {
 		return len(r.Zones) == 0 || slices.Contains(r.Zones, zone)
 	})

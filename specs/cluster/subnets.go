@@ -39,19 +39,22 @@ func (s *subnet) holdsNodes() bool {
 	return s.Role == infrav1.SubnetNode || s.Role == infrav1.SubnetCluster
 }
 
-// nodeSubnet returns the subnet that the cloud provider is told of. There always is one.
-func (c *Cluster) nodeSubnet() *subnet {
-	return c.subnets[slices.IndexFunc(c.subnets, (*subnet).holdsNodes)]
+// firstSubnet returns nil if none matches.
+func (c *Cluster) firstSubnet(matches func(*subnet) bool) *subnet {
+	if i := slices.IndexFunc(c.subnets, matches); i >= 0 {
+		return c.subnets[i]
+	}
+	return nil
 }
+
+// nodeSubnet returns the subnet that the cloud provider is told of. There always is one.
+func (c *Cluster) nodeSubnet() *subnet { return c.firstSubnet((*subnet).holdsNodes) }
 
 // controlPlaneSubnet can be nil only if the control plane is disabled.
 func (c *Cluster) controlPlaneSubnet() *subnet {
-	for _, role := range []infrav1.SubnetRole{infrav1.SubnetControlPlane, infrav1.SubnetCluster} {
-		if i := slices.IndexFunc(c.subnets, func(s *subnet) bool { return s.Role == role }); i >= 0 {
-			return c.subnets[i]
-		}
-	}
-	return nil
+	own := c.firstSubnet(func(s *subnet) bool { return s.Role == infrav1.SubnetControlPlane })
+	shared := c.firstSubnet(func(s *subnet) bool { return s.Role == infrav1.SubnetCluster })
+	return cmp.Or(own, shared)
 }
 
 // Subnet returns an effective subnet, which must not be changed, or nil if there is none.
@@ -72,12 +75,8 @@ func (c *Cluster) SubnetNames(roles ...infrav1.SubnetRole) (names []string) {
 	return names
 }
 
-// subnetNamed returns nil if there is none.
 func (c *Cluster) subnetNamed(name string) *subnet {
-	if i := slices.IndexFunc(c.subnets, func(s *subnet) bool { return strings.EqualFold(s.Name, name) }); i >= 0 {
-		return c.subnets[i]
-	}
-	return nil
+	return c.firstSubnet(func(s *subnet) bool { return strings.EqualFold(s.Name, name) })
 }
 
 // subnetDefaults are the values that a subnet gets for what it leaves out.

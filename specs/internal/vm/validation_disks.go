@@ -21,9 +21,8 @@ const (
 )
 
 var (
-	storageAccountTypes = []string{
-		"PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS", "StandardSSD_ZRS", "Standard_LRS", infrav1.StorageUltraSSD,
-	}
+	osDiskTypes       = []string{"PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS", "StandardSSD_ZRS", "Standard_LRS"}
+	dataDiskTypes     = append(slices.Clip(osDiskTypes), infrav1.StorageUltraSSD)
 	diskSuffixPattern = regexp.MustCompile(`^[\w.-]*\w$`)
 )
 
@@ -42,9 +41,8 @@ func validateOSDisk(f *findings.List, path *field.Path, d *infrav1.OSDisk) {
 		return
 	}
 	path = path.Child("managedDisk")
-	supported := slices.DeleteFunc(slices.Clone(storageAccountTypes), func(t string) bool { return t == infrav1.StorageUltraSSD })
-	if !slices.Contains(supported, d.ManagedDisk.StorageAccountType) {
-		f.Add(field.NotSupported(path.Child("storageAccountType"), d.ManagedDisk.StorageAccountType, supported))
+	if !slices.Contains(osDiskTypes, d.ManagedDisk.StorageAccountType) {
+		f.Add(field.NotSupported(path.Child("storageAccountType"), d.ManagedDisk.StorageAccountType, osDiskTypes))
 	}
 	if d.DiffDiskSettings != nil && d.ManagedDisk.DiskEncryptionSet != nil {
 		f.Add(field.Forbidden(path.Child("diskEncryptionSet"), "an ephemeral disk cannot have one; remove it or diffDiskSettings"))
@@ -77,8 +75,8 @@ func validateDataDisks(f *findings.List, path *field.Path, disks []infrav1.DataD
 			luns[*lun] = true
 		}
 		sku := diskSKU(&disk)
-		if sku != "" && !slices.Contains(storageAccountTypes, sku) {
-			f.Add(field.NotSupported(path.Child("managedDisk", "storageAccountType"), sku, storageAccountTypes))
+		if sku != "" && !slices.Contains(dataDiskTypes, sku) {
+			f.Add(field.NotSupported(path.Child("managedDisk", "storageAccountType"), sku, dataDiskTypes))
 		}
 		if sku == infrav1.StorageUltraSSD && disk.CachingType != "" && disk.CachingType != infrav1.CachingNone {
 			f.Add(field.Invalid(path.Child("cachingType"), disk.CachingType, "an Ultra disk has no cache; use None"))
