@@ -8,6 +8,7 @@ LINT_HOME := bin/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT := $(LINT_HOME)/bin/golangci-lint
 MODULES := . hack/tools
 GENERATED := api internal/kinds config/crd/bases config/webhook/manifests.yaml config/rbac/role.yaml docs/api.md
+NEED_STACK := /(test/e2e|hack/stack|hack/workload)$$
 # Extra arguments for `go test`, such as TESTFLAGS='-run TestPause -v'.
 TESTFLAGS ?=
 # The release to make, and the name of its image.
@@ -47,10 +48,14 @@ up: ## Run the local stack until Ctrl-C, and print its kubeconfig
 build: ## Build the commands in cmd/ into bin/
 	go build -o bin/ ./cmd/...
 
+.PHONY: test-fast
+test-fast: ## Run the tests that need no stack, with the race detector
+	go test -race -vet=off -ldflags=-w $$(go list ./... | grep -Ev '$(NEED_STACK)') $(TESTFLAGS)
+
 # -count=1 because the test cache cannot see that the manager's binary has changed. `make vet` has all of vet's checks.
 .PHONY: test
-test: ## Run every test; ASO=full uses the released ASO controller
-	for module in $(MODULES); do go -C $$module test -count=1 -vet=off -timeout 75m ./... $(TESTFLAGS); done
+test: test-fast ## Run every test; ASO=full uses the released ASO controller
+	go test -count=1 -vet=off -ldflags=-w -timeout 45m $$(go list ./... | grep -E '$(NEED_STACK)') $(TESTFLAGS)
 
 .PHONY: parity
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>

@@ -35,7 +35,7 @@ func (s Service[T, S]) bind(scope S) *step {
 	if s.Irreplaceable && s.Deleted == WhenUnwanted {
 		policy.Deleted = WithOwner
 	}
-	bound := &step{name: s.Name, condition: s.Condition, timeout: s.Timeout, ifMissing: s.IfMissing, kind: s.kind(), policy: policy}
+	bound := &step{name: s.Name, condition: s.Condition, ifMissing: s.IfMissing, kind: s.kind(), policy: policy}
 	bound.hooks = hooks{
 		specs: func() ([]Object, error) {
 			specs, err := s.Specs(scope)

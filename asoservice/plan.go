@@ -1,7 +1,6 @@
 package asoservice
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -14,7 +13,8 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
-const defaultTimeout = 30 * time.Second
+// stepTimeout limits one run of a service and its hooks.
+const stepTimeout = 30 * time.Second
 
 // Step is a [Service] of any kind.
 type Step[S Scope] interface {
@@ -165,7 +165,7 @@ func (p *Plan[S]) run(ctx context.Context, c *Client, intent state.Intent, scope
 
 // traced runs one phase of a service in its own span and within its time limit.
 func traced(ctx context.Context, r *step, phase string, run func(context.Context) Result) Result {
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(r.timeout, defaultTimeout))
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	ctx, span := otel.Tracer("asoservice").Start(ctx, phase+" "+r.name, trace.WithSpanKind(trace.SpanKindInternal))
 	defer span.End()

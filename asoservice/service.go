@@ -103,8 +103,6 @@ type Service[T Object, S Scope] struct {
 	Name string
 	// Condition is the type of the condition that reports the service.
 	Condition string
-	// Timeout limits one run of the service and its hooks. The default is 30 seconds.
-	Timeout time.Duration
 
 	// Specs returns new copies of the wanted objects. Each has a name, an azureName, and its Azure ID, set with
 	// [genruntime.SetResourceID]. Owners and references are given as Azure IDs: an object waits for those that earlier
@@ -154,24 +152,3 @@ type Service[T Object, S Scope] struct {
 
 // Inherited is the name of the service that keeps what other owners have handed over.
 const Inherited = "inherited"
-
-// Reconcile creates and updates the wanted resources, and deletes orphans.
-func (s Service[T, S]) Reconcile(ctx context.Context, c *Client, scope S) Result {
-	return s.alone().Reconcile(ctx, c, scope).Result()
-}
-
-// Delete deletes every resource of ours that has an object, and is done when no object is left.
-func (s Service[T, S]) Delete(ctx context.Context, c *Client, scope S) Result {
-	return s.alone().Delete(ctx, c, scope).Result()
-}
-
-// Pause stops ASO from writing to Azure, and is done when it has nothing in flight.
-func (s Service[T, S]) Pause(ctx context.Context, c *Client, scope S) Result {
-	return s.alone().Pause(ctx, c, scope).Result()
-}
-
-func (s Service[T, S]) alone() *Plan[S] {
-	plan := &Plan[S]{}
-	plan.Add(s)
-	return plan
-}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -18,7 +17,6 @@ type step struct {
 	hooks
 	index                      int
 	name, condition, ifMissing string
-	timeout                    time.Duration
 	kind                       Object
 	policy                     state.Policy
 

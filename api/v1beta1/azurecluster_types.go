@@ -9,8 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-func init() { register(&AzureCluster{}, &AzureClusterList{}) }
-
 // AzureCluster is the Azure infrastructure that a cluster's machines share.
 // In the defaults below, <name> is the name of the AzureCluster.
 //

@@ -11,8 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-func init() { register(&AzureClusterIdentity{}, &AzureClusterIdentityList{}) }
-
 // AzureClusterIdentity is an Azure identity, and the namespaces whose clusters may use it.
 //
 // +kubebuilder:object:root=true
@@ -100,14 +98,6 @@ type AzureClusterIdentityStatus struct {
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 	// ObservedGeneration is the generation that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-}
-
-// GetConditions returns the conditions.
-func (i *AzureClusterIdentity) GetConditions() []metav1.Condition { return i.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (i *AzureClusterIdentity) SetConditions(conditions []metav1.Condition) {
-	i.Status.Conditions = conditions
 }
 
 // SecretKey returns the Secret that holds the identity's credential, and false if it uses none.

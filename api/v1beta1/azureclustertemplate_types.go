@@ -6,8 +6,6 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 )
 
-func init() { register(&AzureClusterTemplate{}, &AzureClusterTemplateList{}) }
-
 // AzureClusterTemplate is what a ClusterClass makes AzureClusters from.
 //
 // +kubebuilder:object:root=true

@@ -8,36 +8,29 @@ import (
 // AzureMachineSpec describes one VM. The VM is written once, so later edits reach only new machines.
 type AzureMachineSpec struct {
 	// ProviderID identifies the VM. The controller sets it.
-	// +optional
 	ProviderID string `json:"providerID,omitempty"`
 
 	// VMSize is an Azure size, such as Standard_D2s_v3, with at least 2 vCPUs and 2 GiB of memory.
 	VMSize string `json:"vmSize"`
 
 	// FailureDomain is the availability zone, used when the Machine names none.
-	// +optional
 	FailureDomain string `json:"failureDomain,omitempty"`
 
 	// Image defaults to the Cluster API reference image for the Machine's Kubernetes version.
-	// +optional
 	Image *Image `json:"image,omitempty"`
 
 	// Identity is the kind of managed identity that the VM gets.
 	// +kubebuilder:default=None
-	// +optional
 	Identity VMIdentity `json:"identity,omitempty"`
 
 	// UserAssignedIdentities are attached to the VM. Set them exactly when identity is UserAssigned.
 	// +kubebuilder:validation:MaxItems=1000
-	// +optional
 	UserAssignedIdentities []UserAssignedIdentity `json:"userAssignedIdentities,omitempty"`
 
 	// SystemAssignedIdentityRole is granted to a SystemAssigned identity. Defaults to Contributor on the subscription.
-	// +optional
 	SystemAssignedIdentityRole *SystemAssignedIdentityRole `json:"systemAssignedIdentityRole,omitempty"`
 
 	// RoleAssignmentName is the older form of systemAssignedIdentityRole.name.
-	// +optional
 	RoleAssignmentName string `json:"roleAssignmentName,omitempty"`
 
 	// OSDisk describes the operating system disk.
@@ -45,80 +38,62 @@ type AzureMachineSpec struct {
 
 	// DataDisks are created and deleted with the VM.
 	// +kubebuilder:validation:MaxItems=64
-	// +optional
 	DataDisks []DataDisk `json:"dataDisks,omitempty"`
 
 	// SSHPublicKey is an authorized_keys line for the user capi, plain or in base64.
 	// Defaults to a generated key. Windows VMs do not use it.
-	// +optional
 	SSHPublicKey string `json:"sshPublicKey,omitempty"`
 
 	// AdditionalTags go on the VM and its NICs, and win over the cluster's.
-	// +optional
 	AdditionalTags Tags `json:"additionalTags,omitempty"`
 
 	// AdditionalCapabilities turns optional VM features on or off.
-	// +optional
 	AdditionalCapabilities *AdditionalCapabilities `json:"additionalCapabilities,omitempty"`
 
 	// AllocatePublicIP gives a worker its own public IP address.
-	// +optional
 	AllocatePublicIP bool `json:"allocatePublicIP,omitempty"`
 
 	// EnableIPForwarding lets the NICs carry traffic for other addresses, as some CNI plugins need.
-	// +optional
 	EnableIPForwarding bool `json:"enableIPForwarding,omitempty"`
 
 	// AcceleratedNetworking is the older form of networkInterfaces[0].acceleratedNetworking.
-	// +optional
 	AcceleratedNetworking *bool `json:"acceleratedNetworking,omitempty"`
 
 	// Diagnostics defaults to boot diagnostics in Azure's managed storage.
-	// +optional
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
 
 	// SpotVMOptions, even if empty, makes this a spot VM.
-	// +optional
 	SpotVMOptions *SpotVMOptions `json:"spotVMOptions,omitempty"`
 
 	// SecurityProfile selects host encryption, trusted launch or a confidential VM.
-	// +optional
 	SecurityProfile *SecurityProfile `json:"securityProfile,omitempty"`
 
 	// SubnetName is the older form of networkInterfaces[0].subnetName.
-	// +optional
 	SubnetName string `json:"subnetName,omitempty"`
 
 	// DNSServers are the first NIC's DNS servers. Defaults to the vnet's.
 	// +kubebuilder:validation:MaxItems=20
-	// +optional
 	DNSServers []string `json:"dnsServers,omitempty"`
 
 	// DisableExtensionOperations forbids every extension on the VM.
-	// +optional
 	DisableExtensionOperations *bool `json:"disableExtensionOperations,omitempty"`
 
 	// DisableVMBootstrapExtension, when false, installs an extension that reports whether bootstrapping succeeded.
 	// Defaults to true. The extension exists only in Azure's public cloud.
-	// +optional
 	DisableVMBootstrapExtension *bool `json:"disableVMBootstrapExtension,omitempty"`
 
 	// VMExtensions are installed on the VM.
 	// +kubebuilder:validation:MaxItems=64
-	// +optional
 	VMExtensions []VMExtension `json:"vmExtensions,omitempty"`
 
 	// NetworkInterfaces are the VM's NICs, the primary one first. Defaults to one.
 	// +kubebuilder:validation:MaxItems=32
-	// +optional
 	NetworkInterfaces []NetworkInterface `json:"networkInterfaces,omitempty"`
 
 	// CapacityReservationGroupID is the ARM ID of a capacity reservation group to draw from.
-	// +optional
 	CapacityReservationGroupID string `json:"capacityReservationGroupID,omitempty"`
 
 	// VirtualMachineScaleSetID is the ARM ID of an existing Flexible scale set to join.
-	// +optional
 	VirtualMachineScaleSetID string `json:"virtualMachineScaleSetID,omitempty"`
 }
 
@@ -128,15 +103,12 @@ type AzureMachineStatus struct {
 
 	// Addresses are the VM's name and IP addresses.
 	// +kubebuilder:validation:MaxItems=256
-	// +optional
 	Addresses []clusterv1.MachineAddress `json:"addresses,omitempty"`
 
 	// VMState is the VM's provisioning state.
-	// +optional
 	VMState ProvisioningState `json:"vmState,omitempty"`
 
 	// FailureDomain is the zone that the VM is in.
-	// +optional
 	FailureDomain string `json:"failureDomain,omitempty"`
 }
 
@@ -158,11 +130,9 @@ type AzureMachine struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// Spec is the desired VM.
-	// +optional
 	Spec AzureMachineSpec `json:"spec,omitempty"`
 
 	// Status is the observed VM.
-	// +optional
 	// +kubebuilder:default={"observedGeneration":-1}
 	Status AzureMachineStatus `json:"status,omitempty"`
 }
@@ -174,8 +144,4 @@ type AzureMachineList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []AzureMachine `json:"items"`
-}
-
-func init() {
-	register(&AzureMachine{}, &AzureMachineList{})
 }

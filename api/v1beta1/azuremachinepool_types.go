@@ -35,52 +35,41 @@ type AzureMachinePoolSpec struct {
 	Template AzureMachinePoolMachineTemplate `json:"template"`
 
 	// AdditionalTags go on the scale set and its instances, and win over the cluster's.
-	// +optional
 	AdditionalTags Tags `json:"additionalTags,omitempty"`
 
 	// ProviderID identifies the scale set. The controller sets it.
-	// +optional
 	ProviderID string `json:"providerID,omitempty"`
 
 	// ProviderIDList identifies every instance. The controller sets it.
 	// +kubebuilder:validation:MaxItems=10000
-	// +optional
 	ProviderIDList []string `json:"providerIDList,omitempty"`
 
 	// Identity is the kind of managed identity that the instances get.
 	// +kubebuilder:default=None
-	// +optional
 	Identity VMIdentity `json:"identity,omitempty"`
 
 	// SystemAssignedIdentityRole is granted to a SystemAssigned identity. Defaults to Contributor on the subscription.
-	// +optional
 	SystemAssignedIdentityRole *SystemAssignedIdentityRole `json:"systemAssignedIdentityRole,omitempty"`
 
 	// UserAssignedIdentities are attached to each instance. Set them exactly when identity is UserAssigned.
 	// +kubebuilder:validation:MaxItems=1000
-	// +optional
 	UserAssignedIdentities []UserAssignedIdentity `json:"userAssignedIdentities,omitempty"`
 
 	// RoleAssignmentName is the older form of systemAssignedIdentityRole.name.
-	// +optional
 	RoleAssignmentName string `json:"roleAssignmentName,omitempty"`
 
 	// Strategy says how instances are replaced and which go first.
 	// +kubebuilder:default={type: "RollingUpdate", rollingUpdate: {maxSurge: 1, maxUnavailable: 0, deletePolicy: Oldest}}
-	// +optional
 	Strategy *AzureMachinePoolDeploymentStrategy `json:"strategy,omitempty"`
 
 	// OrchestrationMode is the kind of scale set. Once the set exists, its mode wins over this field.
 	// +kubebuilder:default=Uniform
-	// +optional
 	OrchestrationMode OrchestrationMode `json:"orchestrationMode,omitempty"`
 
 	// PlatformFaultDomainCount is the number of fault domains to spread over. Defaults to 1 for Flexible, and to Azure's choice for Uniform.
-	// +optional
 	PlatformFaultDomainCount *int32 `json:"platformFaultDomainCount,omitempty"`
 
 	// ZoneBalance makes Azure keep the zones strictly even. It applies only with two or more zones.
-	// +optional
 	ZoneBalance *bool `json:"zoneBalance,omitempty"`
 }
 
@@ -90,7 +79,6 @@ type AzureMachinePoolMachineTemplate struct {
 	VMSize string `json:"vmSize"`
 
 	// Image defaults to the Cluster API reference image for the MachinePool's Kubernetes version.
-	// +optional
 	Image *Image `json:"image,omitempty"`
 
 	// OSDisk describes the operating system disk.
@@ -98,55 +86,43 @@ type AzureMachinePoolMachineTemplate struct {
 
 	// DataDisks are created and deleted with each instance.
 	// +kubebuilder:validation:MaxItems=64
-	// +optional
 	DataDisks []DataDisk `json:"dataDisks,omitempty"`
 
 	// SSHPublicKey is an authorized_keys line for the user capi, plain or in base64.
 	// Defaults to a generated key. Windows instances do not use it.
-	// +optional
 	SSHPublicKey string `json:"sshPublicKey,omitempty"`
 
 	// AcceleratedNetworking is the older form of networkInterfaces[0].acceleratedNetworking.
-	// +optional
 	AcceleratedNetworking *bool `json:"acceleratedNetworking,omitempty"`
 
 	// AdditionalCapabilities turns optional VM features on or off.
-	// +optional
 	AdditionalCapabilities *AdditionalCapabilities `json:"additionalCapabilities,omitempty"`
 
 	// Diagnostics defaults to boot diagnostics in Azure's managed storage.
-	// +optional
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
 
 	// TerminateNotificationTimeout is the notice, from 5 to 15 minutes, that an instance gets before deletion. Off by default.
-	// +optional
 	TerminateNotificationTimeout *int `json:"terminateNotificationTimeout,omitempty"`
 
 	// SecurityProfile selects host encryption, trusted launch or confidential VMs.
-	// +optional
 	SecurityProfile *SecurityProfile `json:"securityProfile,omitempty"`
 
 	// SpotVMOptions, even if empty, makes the instances spot VMs.
-	// +optional
 	SpotVMOptions *SpotVMOptions `json:"spotVMOptions,omitempty"`
 
 	// SubnetName is the older form of networkInterfaces[0].subnetName.
-	// +optional
 	SubnetName string `json:"subnetName,omitempty"`
 
 	// DisableVMBootstrapExtension, when false, installs an extension that reports whether bootstrapping succeeded.
 	// Defaults to true. The extension exists only in Azure's public cloud.
-	// +optional
 	DisableVMBootstrapExtension *bool `json:"disableVMBootstrapExtension,omitempty"`
 
 	// VMExtensions are installed on each instance.
 	// +kubebuilder:validation:MaxItems=64
-	// +optional
 	VMExtensions []VMExtension `json:"vmExtensions,omitempty"`
 
 	// NetworkInterfaces are each instance's NICs, the primary one first. Defaults to one. A Uniform pool cannot change them.
 	// +kubebuilder:validation:MaxItems=32
-	// +optional
 	NetworkInterfaces []NetworkInterface `json:"networkInterfaces,omitempty"`
 }
 
@@ -155,11 +131,9 @@ type AzureMachinePoolDeploymentStrategy struct {
 	// Type must be RollingUpdate.
 	// +kubebuilder:validation:Enum=RollingUpdate
 	// +kubebuilder:default=RollingUpdate
-	// +optional
 	Type string `json:"type,omitempty"`
 
 	// RollingUpdate sets the pace.
-	// +optional
 	RollingUpdate *MachineRollingUpdateDeployment `json:"rollingUpdate,omitempty"`
 }
 
@@ -167,17 +141,14 @@ type AzureMachinePoolDeploymentStrategy struct {
 type MachineRollingUpdateDeployment struct {
 	// MaxUnavailable is how far ready instances may fall below replicas: a number, or a percentage that rounds down.
 	// +kubebuilder:default=0
-	// +optional
 	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
 
 	// MaxSurge is how far instances may exceed replicas: a number, or a percentage that rounds up.
 	// +kubebuilder:default=1
-	// +optional
 	MaxSurge *intstr.IntOrString `json:"maxSurge,omitempty"`
 
 	// DeletePolicy says which of otherwise equal instances goes first.
 	// +kubebuilder:default=Oldest
-	// +optional
 	DeletePolicy DeletePolicy `json:"deletePolicy,omitempty"`
 }
 
@@ -190,19 +161,15 @@ type AzureMachinePoolStatus struct {
 	Replicas int32 `json:"replicas"`
 
 	// Image is the image that new instances get.
-	// +optional
 	Image *Image `json:"image,omitempty"`
 
 	// Version is the Kubernetes version that new instances get.
-	// +optional
 	Version string `json:"version,omitempty"`
 
 	// ProvisioningState is the scale set's provisioning state.
-	// +optional
 	ProvisioningState ProvisioningState `json:"provisioningState,omitempty"`
 
 	// InfrastructureMachineKind tells Cluster API to make a Machine for each AzureMachinePoolMachine.
-	// +optional
 	InfrastructureMachineKind string `json:"infrastructureMachineKind,omitempty"`
 }
 
@@ -223,11 +190,9 @@ type AzureMachinePool struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// Spec is the desired scale set.
-	// +optional
 	Spec AzureMachinePoolSpec `json:"spec,omitempty"`
 
 	// Status is the observed scale set.
-	// +optional
 	// +kubebuilder:default={"observedGeneration":-1}
 	Status AzureMachinePoolStatus `json:"status,omitempty"`
 }
@@ -239,8 +204,4 @@ type AzureMachinePoolList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []AzureMachinePool `json:"items"`
-}
-
-func init() {
-	register(&AzureMachinePool{}, &AzureMachinePoolList{})
 }

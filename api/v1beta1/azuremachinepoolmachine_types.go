@@ -11,7 +11,6 @@ type AzureMachinePoolMachineSpec struct {
 	ProviderID string `json:"providerID"`
 
 	// InstanceID is the instance's number in a Uniform set, or its VM's name in a Flexible one.
-	// +optional
 	InstanceID string `json:"instanceID,omitempty"`
 }
 
@@ -20,19 +19,15 @@ type AzureMachinePoolMachineStatus struct {
 	OwnerStatus `json:",inline"`
 
 	// NodeRef names the instance's Node in the workload cluster.
-	// +optional
 	NodeRef *corev1.ObjectReference `json:"nodeRef,omitempty"`
 
 	// Version is the Node's Kubernetes version.
-	// +optional
 	Version string `json:"version,omitempty"`
 
 	// ProvisioningState is the instance's provisioning state.
-	// +optional
 	ProvisioningState ProvisioningState `json:"provisioningState,omitempty"`
 
 	// InstanceName is the instance's computer name.
-	// +optional
 	InstanceName string `json:"instanceName,omitempty"`
 
 	// LatestModelApplied is false when the pool has changed in a way that needs a new instance.
@@ -57,11 +52,9 @@ type AzureMachinePoolMachine struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// Spec identifies the instance.
-	// +optional
 	Spec AzureMachinePoolMachineSpec `json:"spec,omitempty"`
 
 	// Status is the observed instance.
-	// +optional
 	// +kubebuilder:default={"observedGeneration":-1}
 	Status AzureMachinePoolMachineStatus `json:"status,omitempty"`
 }
@@ -73,8 +66,4 @@ type AzureMachinePoolMachineList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []AzureMachinePoolMachine `json:"items"`
-}
-
-func init() {
-	register(&AzureMachinePoolMachine{}, &AzureMachinePoolMachineList{})
 }

@@ -11,7 +11,6 @@ type AzureMachinePoolTemplateSpec struct {
 // AzureMachinePoolTemplateResource is the metadata and spec of each copy.
 type AzureMachinePoolTemplateResource struct {
 	// ObjectMeta holds the labels and annotations of each copy.
-	// +optional
 	ObjectMeta TemplateMeta `json:"metadata,omitempty,omitzero"`
 
 	// Spec cannot be changed: make a new template and point to it.
@@ -30,7 +29,6 @@ type AzureMachinePoolTemplate struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// Spec holds the pool to copy.
-	// +optional
 	Spec AzureMachinePoolTemplateSpec `json:"spec,omitempty"`
 }
 
@@ -41,8 +39,4 @@ type AzureMachinePoolTemplateList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []AzureMachinePoolTemplate `json:"items"`
-}
-
-func init() {
-	register(&AzureMachinePoolTemplate{}, &AzureMachinePoolTemplateList{})
 }

@@ -14,7 +14,6 @@ type AzureMachineTemplateSpec struct {
 // AzureMachineTemplateResource is the metadata and spec of each copy.
 type AzureMachineTemplateResource struct {
 	// ObjectMeta holds the labels and annotations of each copy.
-	// +optional
 	ObjectMeta TemplateMeta `json:"metadata,omitempty,omitzero"`
 
 	// Spec cannot be changed: make a new template and point to it.
@@ -34,12 +33,10 @@ const (
 // NodeInfo describes the Nodes that a template gives.
 type NodeInfo struct {
 	// Architecture is empty when the size is unknown.
-	// +optional
 	Architecture Architecture `json:"architecture,omitempty"`
 
 	// OperatingSystem is linux or windows.
 	// +kubebuilder:validation:Enum=linux;windows
-	// +optional
 	OperatingSystem string `json:"operatingSystem,omitempty"`
 }
 
@@ -49,19 +46,15 @@ type AzureMachineTemplateStatus struct {
 	// +listType=map
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=32
-	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
 	// ObservedGeneration is the generation that this status describes.
-	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
 	// Capacity is a Node's cpu and memory. It is empty when the size is unknown.
-	// +optional
 	Capacity corev1.ResourceList `json:"capacity,omitempty"`
 
 	// NodeInfo is a Node's architecture and operating system.
-	// +optional
 	NodeInfo *NodeInfo `json:"nodeInfo,omitempty"`
 }
 
@@ -79,11 +72,9 @@ type AzureMachineTemplate struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// Spec holds the machine to copy.
-	// +optional
 	Spec AzureMachineTemplateSpec `json:"spec,omitempty"`
 
 	// Status describes the Nodes that the template gives.
-	// +optional
 	Status AzureMachineTemplateStatus `json:"status,omitempty"`
 }
 
@@ -96,28 +87,14 @@ type AzureMachineTemplateList struct {
 	Items []AzureMachineTemplate `json:"items"`
 }
 
-// GetConditions returns the conditions in status.
-func (t *AzureMachineTemplate) GetConditions() []metav1.Condition { return t.Status.Conditions }
-
-// SetConditions replaces the conditions in status.
-func (t *AzureMachineTemplate) SetConditions(conditions []metav1.Condition) {
-	t.Status.Conditions = conditions
-}
-
-func init() {
-	register(&AzureMachineTemplate{}, &AzureMachineTemplateList{})
-}
-
 // TemplateMeta holds the labels and annotations that a template gives its copies.
 // Unlike Cluster API's own type it may be empty, as it is in templates that CAPZ stored.
 type TemplateMeta struct {
 	// Labels go on each copy.
 	// +kubebuilder:validation:MaxProperties=256
-	// +optional
 	Labels map[string]string `json:"labels,omitempty"`
 
 	// Annotations go on each copy.
 	// +kubebuilder:validation:MaxProperties=256
-	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
 }

@@ -7,6 +7,5 @@ type Tags map[string]string
 // Initialization reports the first provisioning of an object to Cluster API.
 type Initialization struct {
 	// Provisioned turns true once the infrastructure is first ready, and stays true.
-	// +optional
 	Provisioned *bool `json:"provisioned,omitempty"`
 }

@@ -28,20 +28,16 @@ type OSDisk struct {
 	OSType string `json:"osType,omitempty"`
 
 	// DiskSizeGB is from 1 to 2048. Defaults to the image's size.
-	// +optional
 	DiskSizeGB *int32 `json:"diskSizeGB,omitempty"`
 
 	// ManagedDisk sets the disk's storage type and encryption.
-	// +optional
 	ManagedDisk *ManagedDiskParameters `json:"managedDisk,omitempty"`
 
 	// DiffDiskSettings makes the disk ephemeral.
-	// +optional
 	DiffDiskSettings *DiffDiskSettings `json:"diffDiskSettings,omitempty"`
 
 	// CachingType is the host caching mode.
 	// +kubebuilder:default=None
-	// +optional
 	CachingType CachingType `json:"cachingType,omitempty"`
 }
 
@@ -54,37 +50,30 @@ type DataDisk struct {
 	DiskSizeGB int32 `json:"diskSizeGB"`
 
 	// ManagedDisk sets the disk's storage type and encryption.
-	// +optional
 	ManagedDisk *ManagedDiskParameters `json:"managedDisk,omitempty"`
 
 	// Lun is the logical unit number, from 0 to 63. Defaults to the lowest free one.
-	// +optional
 	Lun *int32 `json:"lun,omitempty"`
 
 	// CachingType is the host caching mode. Defaults to ReadWrite, or to None for Ultra and Premium v2 disks and in pools.
-	// +optional
 	CachingType CachingType `json:"cachingType,omitempty"`
 }
 
 // ManagedDiskParameters holds a disk's storage type and encryption.
 type ManagedDiskParameters struct {
 	// StorageAccountType is the disk's SKU, such as Premium_LRS.
-	// +optional
 	StorageAccountType string `json:"storageAccountType,omitempty"`
 
 	// DiskEncryptionSet encrypts the disk with your own key.
-	// +optional
 	DiskEncryptionSet *DiskEncryptionSetParameters `json:"diskEncryptionSet,omitempty"`
 
 	// SecurityProfile makes the VM confidential. It has an effect only on the OS disk.
-	// +optional
 	SecurityProfile *VMDiskSecurityProfile `json:"securityProfile,omitempty"`
 }
 
 // DiskEncryptionSetParameters names an existing disk encryption set.
 type DiskEncryptionSetParameters struct {
 	// ID is the set's ARM ID.
-	// +optional
 	ID string `json:"id,omitempty"`
 }
 
@@ -101,11 +90,9 @@ const (
 // VMDiskSecurityProfile holds the disk settings of a confidential VM.
 type VMDiskSecurityProfile struct {
 	// DiskEncryptionSet encrypts the disk and guest state with your own key. It needs DiskWithVMGuestState.
-	// +optional
 	DiskEncryptionSet *DiskEncryptionSetParameters `json:"diskEncryptionSet,omitempty"`
 
 	// SecurityEncryptionType says whether the disk is encrypted along with the guest state.
-	// +optional
 	SecurityEncryptionType SecurityEncryptionType `json:"securityEncryptionType,omitempty"`
 }
 
@@ -127,6 +114,5 @@ type DiffDiskSettings struct {
 	Option string `json:"option"`
 
 	// Placement is CacheDisk or ResourceDisk; by default Azure chooses. NvmeDisk is refused, because ASO cannot express it.
-	// +optional
 	Placement DiffDiskPlacement `json:"placement,omitempty"`
 }

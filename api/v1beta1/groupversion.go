@@ -14,16 +14,18 @@ import (
 // GroupVersion is the API group and version of every kind in this package.
 var GroupVersion = schema.GroupVersion{Group: "infrastructure.cluster.x-k8s.io", Version: "v1beta1"}
 
-var kinds []runtime.Object
-
-// register is called by the init function of each file that declares a kind.
-func register(objects ...runtime.Object) {
-	kinds = append(kinds, objects...)
-}
-
 // AddToScheme adds every kind in this package to the scheme.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, kinds...)
+	scheme.AddKnownTypes(GroupVersion,
+		&AzureCluster{}, &AzureClusterList{},
+		&AzureClusterIdentity{}, &AzureClusterIdentityList{},
+		&AzureClusterTemplate{}, &AzureClusterTemplateList{},
+		&AzureMachine{}, &AzureMachineList{},
+		&AzureMachinePool{}, &AzureMachinePoolList{},
+		&AzureMachinePoolMachine{}, &AzureMachinePoolMachineList{},
+		&AzureMachinePoolTemplate{}, &AzureMachinePoolTemplateList{},
+		&AzureMachineTemplate{}, &AzureMachineTemplateList{},
+	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -3,19 +3,15 @@ package v1beta1
 // Image is the source of a VM's OS disk. Set exactly one field.
 type Image struct {
 	// ID is the ARM ID of an image or gallery image, or a /CommunityGalleries/ or /SharedGalleries/ ID.
-	// +optional
 	ID string `json:"id,omitempty"`
 
 	// SharedGallery is an image in a gallery of your own. Prefer computeGallery.
-	// +optional
 	SharedGallery *AzureSharedGalleryImage `json:"sharedGallery,omitempty"`
 
 	// Marketplace is an Azure Marketplace image.
-	// +optional
 	Marketplace *AzureMarketplaceImage `json:"marketplace,omitempty"`
 
 	// ComputeGallery is an image in a private or community gallery.
-	// +optional
 	ComputeGallery *AzureComputeGalleryImage `json:"computeGallery,omitempty"`
 }
 
@@ -63,15 +59,12 @@ type AzureComputeGalleryImage struct {
 	Version string `json:"version"`
 
 	// SubscriptionID holds a private gallery. Leave it and resourceGroup out for a community gallery.
-	// +optional
 	SubscriptionID string `json:"subscriptionID,omitempty"`
 
 	// ResourceGroup holds a private gallery.
-	// +optional
 	ResourceGroup string `json:"resourceGroup,omitempty"`
 
 	// Plan is the purchase plan of the Marketplace image that this one was built from.
-	// +optional
 	Plan *ImagePlan `json:"plan,omitempty"`
 }
 
@@ -98,14 +91,11 @@ type AzureSharedGalleryImage struct {
 	Version string `json:"version"`
 
 	// Publisher is part of the purchase plan, which is sent when publisher, offer and sku are all set.
-	// +optional
 	Publisher string `json:"publisher,omitempty"`
 
 	// Offer is part of the purchase plan.
-	// +optional
 	Offer string `json:"offer,omitempty"`
 
 	// SKU is part of the purchase plan.
-	// +optional
 	SKU string `json:"sku,omitempty"`
 }

@@ -35,37 +35,30 @@ type UserAssignedIdentity struct {
 // SystemAssignedIdentityRole is the role granted to a system-assigned identity.
 type SystemAssignedIdentityRole struct {
 	// Name is the role assignment's GUID. Defaults to one derived from the scope, role and principal.
-	// +optional
 	Name string `json:"name,omitempty"`
 
 	// DefinitionID is the ARM ID of the role. Defaults to Contributor.
-	// +optional
 	DefinitionID string `json:"definitionID,omitempty"`
 
 	// Scope is the ARM ID of what the role applies to. Defaults to the cluster's subscription.
-	// +optional
 	Scope string `json:"scope,omitempty"`
 }
 
 // NetworkInterface describes one NIC of a VM.
 type NetworkInterface struct {
 	// SubnetName is one of the cluster's subnets. For the first NIC it defaults to the only subnet of the machine's role.
-	// +optional
 	SubnetName string `json:"subnetName,omitempty"`
 
 	// PrivateIPConfigs is the number of private IPv4 addresses, at most 256. Defaults to 1.
-	// +optional
 	PrivateIPConfigs int `json:"privateIPConfigs,omitempty"`
 
 	// AcceleratedNetworking turns on SR-IOV. Defaults to true when the size is known to support it.
-	// +optional
 	AcceleratedNetworking *bool `json:"acceleratedNetworking,omitempty"`
 }
 
 // AdditionalCapabilities turns optional VM features on or off.
 type AdditionalCapabilities struct {
 	// UltraSSDEnabled lets the VM attach Ultra disks. Defaults to true when a data disk is UltraSSD_LRS.
-	// +optional
 	UltraSSDEnabled *bool `json:"ultraSSDEnabled,omitempty"`
 }
 
@@ -82,11 +75,9 @@ const (
 // SpotVMOptions makes a VM a spot VM.
 type SpotVMOptions struct {
 	// MaxPrice is the most to pay per hour, in US dollars. Unset or -1 means up to the on-demand price.
-	// +optional
 	MaxPrice *resource.Quantity `json:"maxPrice,omitempty"`
 
 	// EvictionPolicy defaults to Deallocate, or to Delete with an ephemeral OS disk.
-	// +optional
 	EvictionPolicy SpotEvictionPolicy `json:"evictionPolicy,omitempty"`
 }
 
@@ -103,26 +94,21 @@ const (
 // SecurityProfile holds a VM's security settings.
 type SecurityProfile struct {
 	// EncryptionAtHost encrypts the temporary disk and disk caches on the host. Off by default.
-	// +optional
 	EncryptionAtHost *bool `json:"encryptionAtHost,omitempty"`
 
 	// SecurityType must be set to use uefiSettings.
-	// +optional
 	SecurityType SecurityType `json:"securityType,omitempty"`
 
 	// UefiSettings turns on secure boot and the virtual TPM.
-	// +optional
 	UefiSettings *UefiSettings `json:"uefiSettings,omitempty"`
 }
 
 // UefiSettings holds a VM's firmware settings.
 type UefiSettings struct {
 	// SecureBootEnabled allows only signed boot loaders and kernels.
-	// +optional
 	SecureBootEnabled *bool `json:"secureBootEnabled,omitempty"`
 
 	// VTpmEnabled gives the VM a virtual TPM.
-	// +optional
 	VTpmEnabled *bool `json:"vTpmEnabled,omitempty"`
 }
 
@@ -140,7 +126,6 @@ const (
 // Diagnostics holds a VM's diagnostics settings.
 type Diagnostics struct {
 	// Boot captures the serial console and a screenshot. Defaults to Managed storage.
-	// +optional
 	Boot *BootDiagnostics `json:"boot,omitempty"`
 }
 
@@ -150,7 +135,6 @@ type BootDiagnostics struct {
 	StorageAccountType BootDiagnosticsStorage `json:"storageAccountType"`
 
 	// UserManaged names your storage account. Set it exactly when the type is UserManaged.
-	// +optional
 	UserManaged *UserManagedBootDiagnostics `json:"userManaged,omitempty"`
 }
 
@@ -175,11 +159,9 @@ type VMExtension struct {
 
 	// Settings are passed to the extension in the clear.
 	// +kubebuilder:validation:MaxProperties=256
-	// +optional
 	Settings map[string]string `json:"settings,omitempty"`
 
 	// ProtectedSettings are passed to the extension encrypted. Whoever can read this object can still read them.
 	// +kubebuilder:validation:MaxProperties=256
-	// +optional
 	ProtectedSettings map[string]string `json:"protectedSettings,omitempty"`
 }

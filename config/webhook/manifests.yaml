@@ -10,19 +10,19 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
-      path: /guard-aso-objects
+      path: /validate-aso-deletion
   failurePolicy: Fail
-  name: guard.aso.infrastructure.cluster.x-k8s.io
+  name: deletion.aso.infrastructure.cluster.x-k8s.io
   objectSelector:
     matchExpressions:
     - key: aso.infrastructure.cluster.x-k8s.io/service
       operator: Exists
   rules:
   - apiGroups:
-    - resources.azure.com
-    - network.azure.com
-    - compute.azure.com
     - authorization.azure.com
+    - compute.azure.com
+    - network.azure.com
+    - resources.azure.com
     apiVersions:
     - '*'
     operations:

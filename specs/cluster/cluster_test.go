@@ -279,7 +279,7 @@ func TestZones(t *testing.T) {
 	}{
 		"the catalog":                   {want: "123"},
 		"status beats the catalog":      {status: stored, want: "13"},
-		"a ready cluster that has none": {status: infrav1.AzureClusterStatus{Ready: true}},
+		"a ready cluster that has none": {status: infrav1.AzureClusterStatus{OwnerStatus: infrav1.OwnerStatus{Ready: true}}},
 		"pins beat status":              {pins: `{"zones":["2"]}`, status: stored, want: "2"},
 		"none are pinned":               {pins: `{"zones":[]}`},
 		"an edge zone":                  {spec: `extendedLocation: {name: losangeles, type: EdgeZone}`},

@@ -54,7 +54,8 @@ func TestChaos(t *testing.T) {
 	if err := cmp.Or(seedErr, faultsErr); err != nil {
 		t.Fatalf("CHAOS_SEED and CHAOS_FAULTS must be whole numbers: %v", err)
 	}
-	c := &chaos{fixture: newSerialFixture(t, ownStack(t, "chaos", stack.Options{})), random: rand.New(rand.NewPCG(seed, 0))}
+	racing := stack.Options{ManagerBinary: build(t, "./cmd/manager", "-race")}
+	c := &chaos{fixture: newSerialFixture(t, ownStack(t, "chaos", racing)), random: rand.New(rand.NewPCG(seed, 0))}
 	c.neighbour = c.inAnotherNamespace()
 	c.seedVnet(c.seedGroup("theirs"), "their-vnet", "10.0.0.0/8", "their-subnet", "10.200.0.0/16")
 	for slot := range c.clusters {
@@ -89,6 +90,11 @@ func TestChaos(t *testing.T) {
 	c.expectNothingLeft()
 	// An API server that is starting refuses everyone for a moment, so refusals by RBAC prove nothing here.
 	c.Expect(c.loggedSecrets()).To(BeEmpty())
+	log, err := os.ReadFile(c.Manager.LogPath)
+	c.Expect(err).To(Succeed())
+	if _, race, found := strings.Cut(string(log), "WARNING: DATA RACE"); found {
+		t.Errorf("the manager has a data race:%.6000s", race)
+	}
 }
 
 // faults counts the kills, and the requests that an injected fault has visibly hit.

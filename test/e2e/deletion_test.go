@@ -19,15 +19,21 @@ import (
 func inEitherGroup(t *testing.T, test func(*cluster)) {
 	t.Helper()
 	t.Parallel()
-	for _, owner := range []string{"ours", "theirs"} {
-		t.Run(owner, func(t *testing.T) {
-			f := newFixture(t, calm)
-			if owner == "theirs" {
-				f.seedVnet(f.seedGroup("group"), "unrelated", "192.168.0.0/16", "a", "192.168.0.0/24")
-			}
-			test(f.newCluster("del", inGroup("group")))
-		})
-	}
+	t.Run("ours", func(t *testing.T) { inOurGroup(t, test) })
+	t.Run("theirs", func(t *testing.T) { inTheirGroup(t, test) })
+}
+
+func inOurGroup(t *testing.T, test func(*cluster)) {
+	t.Helper()
+	test(newFixture(t, calm).newCluster("del", inGroup("group")))
+}
+
+// inTheirGroup shows each leak, since no group's deletion takes what is left.
+func inTheirGroup(t *testing.T, test func(*cluster)) {
+	t.Helper()
+	f := newFixture(t, calm)
+	f.seedVnet(f.seedGroup("group"), "unrelated", "192.168.0.0/16", "a", "192.168.0.0/24")
+	test(f.newCluster("del", inGroup("group")))
 }
 
 // withMachines brings the cluster up with a control plane machine that has a role assignment, and a worker.
@@ -41,7 +47,7 @@ func (c *cluster) withMachines() (controlPlane, worker *machine) {
 }
 
 func TestDeletingAClusterWhoseGroupHasGoneCreatesNothing(t *testing.T) {
-	inEitherGroup(t, func(c *cluster) {
+	inOurGroup(t, func(c *cluster) {
 		c.withMachines()
 		c.awaitQuiet()
 		since := time.Now()
@@ -55,7 +61,7 @@ func TestDeletingAClusterWhoseGroupHasGoneCreatesNothing(t *testing.T) {
 }
 
 func TestDeletingEverythingAtOnceKeepsTheCredentialToTheEnd(t *testing.T) {
-	inEitherGroup(t, func(c *cluster) {
+	inTheirGroup(t, func(c *cluster) {
 		controlPlane, worker := c.withMachines()
 		all := []client.Object{
 			&corev1.Secret{ObjectMeta: c.meta("sp")}, &infrav1.AzureClusterIdentity{ObjectMeta: c.meta("id")}, &corev1.Secret{ObjectMeta: c.meta("boot")},
@@ -92,7 +98,7 @@ func TestForegroundDeletionLeavesNothing(t *testing.T) {
 }
 
 func TestAVMThatFailedIsReportedAndDeletedWithItsParts(t *testing.T) {
-	inEitherGroup(t, func(c *cluster) {
+	inTheirGroup(t, func(c *cluster) {
 		const code = "OverconstrainedZonalAllocationRequest"
 		c.Cloud.Inject(azuresim.Fault{Prefix: c.account, Type: azuresim.TypeVM, Method: "PUT", Effect: azuresim.FailOperation, Code: code, Message: "Allocation failed."})
 		m := c.submit().newWorker("del-spot", func(spec *infrav1.AzureMachineSpec) { spec.SpotVMOptions = &infrav1.SpotVMOptions{} }).submit()

@@ -160,7 +160,7 @@ func TestEditedASOObjectsArePutRight(t *testing.T) {
 }
 
 func TestDeletedASOObjectsComeBackWithoutHarm(t *testing.T) {
-	inEitherGroup(t, func(c *cluster) {
+	inTheirGroup(t, func(c *cluster) {
 		controlPlane, worker := c.withMachines()
 		c.awaitQuiet()
 		objects, policies, resources, since := c.asoObjects(), c.policies(), c.Cloud.IDs(c.account), time.Now()

@@ -19,8 +19,8 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
-// patience is how long a test waits for an outcome. It is generous, since speed is the benchmark's business.
-const patience = 8 * time.Minute
+// patience is how long a test waits for one outcome. It only ends a failure: speed is the benchmark's business.
+const patience = 2 * time.Minute
 
 // Tests share stacks, each test with a namespace and a subscription of its own.
 var (

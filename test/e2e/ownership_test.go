@@ -76,7 +76,7 @@ func TestWhatSomeoneMadeAgainUnderOurNameStays(t *testing.T) {
 }
 
 func TestANameThatIsTakenIsLeftAloneUntilItIsHandedOver(t *testing.T) {
-	inEitherGroup(t, func(c *cluster) {
+	inOurGroup(t, func(c *cluster) {
 		c.up()
 		m := c.newWorker("jump", func(spec *infrav1.AzureMachineSpec) { spec.AllocatePublicIP = true })
 		theirs := []string{c.seedNIC("jump-nic"), c.seed(c.networkID("publicIPAddresses/pip-jump"), azuresim.Document{

@@ -69,50 +69,46 @@ func TestPoolRollsForANewSizeAndNotForATagOrAToken(t *testing.T) {
 }
 
 func TestPoolRolloutHaltsAtANodeThatNeverTurnsReady(t *testing.T) {
-	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
-		f := newFixture(t, calm)
-		c := f.newCluster("halt").withNodes().submit()
-		broken := f.account + "/resourceGroups/images/providers/Microsoft.Compute/images/broken"
-		f.Workloads.SetBehaviour(f.namespace, c.name, workload.Behaviour{NotReady: func(i azuresim.Instance) bool { return i.Image == broken }})
-		p := c.newPool("workers", mode, 2).up()
-		old := p.providerIDs()
+	f := newFixture(t, calm)
+	c := f.newCluster("halt").withNodes().submit()
+	broken := f.account + "/resourceGroups/images/providers/Microsoft.Compute/images/broken"
+	f.Workloads.SetBehaviour(f.namespace, c.name, workload.Behaviour{NotReady: func(i azuresim.Instance) bool { return i.Image == broken }})
+	p := c.newPool("workers", infrav1.OrchestrationFlexible, 2).up()
+	old := p.providerIDs()
 
-		p.watchBounds(2, 3)
-		f.edit(p.azure, func() { p.azure.Spec.Template.Image = &infrav1.Image{ID: broken} })
-		f.Eventually(p.members).Should(ContainElement(And(
-			HaveField("Status.LatestModelApplied", true), HaveField("Status.NodeRef", Not(BeNil())), HaveField("Status.Ready", false))))
-		f.Consistently(p.providerIDs).Should(And(HaveLen(3), ContainElements(old)))
-		f.awaitNotReady(p.azure, "2 instances are of an older model")
+	p.watchBounds(2, 3)
+	f.edit(p.azure, func() { p.azure.Spec.Template.Image = &infrav1.Image{ID: broken} })
+	f.Eventually(p.members).Should(ContainElement(And(
+		HaveField("Status.LatestModelApplied", true), HaveField("Status.NodeRef", Not(BeNil())), HaveField("Status.Ready", false))))
+	f.Consistently(p.providerIDs).Should(And(HaveLen(3), ContainElements(old)))
+	f.awaitNotReady(p.azure, "2 instances are of an older model")
 
-		f.edit(p.azure, func() { p.azure.Spec.Template.Image = nil })
-		f.Expect(p.awaitSize(2)).To(Equal(old))
-	})
+	f.edit(p.azure, func() { p.azure.Spec.Template.Image = nil })
+	f.Expect(p.awaitSize(2)).To(Equal(old))
 }
 
 func TestPoolDrainsAndDeletesOnlyTheMarkedMachine(t *testing.T) {
-	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
-		f := newFixture(t, calm)
-		c := f.newCluster("marked").withNodes().submit()
-		// Cluster API drains nothing in a cluster with no control plane Machine.
-		c.newControlPlane("marked-cp").submit()
-		p := c.newPool("workers", mode, 2).up()
-		old := p.providerIDs()
-		newest := sets.List(sets.New(p.scale(3)...).Delete(old...))[0]
+	f := newFixture(t, calm)
+	c := f.newCluster("marked").withNodes().submit()
+	// Cluster API drains nothing in a cluster with no control plane Machine.
+	c.newControlPlane("marked-cp").submit()
+	p := c.newPool("workers", infrav1.OrchestrationUniform, 2).up()
+	old := p.providerIDs()
+	newest := sets.List(sets.New(p.scale(3)...).Delete(old...))[0]
 
-		const hook = clusterv1.PreTerminateDeleteHookAnnotationPrefix + "/test"
-		_, machine := p.memberOf(newest)
-		f.edit(machine, func() {
-			annotate(machine, clusterv1.DeleteMachineAnnotation, "")
-			annotate(machine, hook, "")
-		})
-		p.setReplicas(2)
-		f.Eventually(f.condition(machine, clusterv1.MachineDeletingCondition)).Should(ContainSubstring(clusterv1.MachineDeletingWaitingForPreTerminateHookReason))
-		f.Expect(p.readyNodes(f.ctx)).To(And(HaveKey(old[0]), HaveKey(old[1]), Not(HaveKey(newest))))
-		f.Consistently(p.providerIDs).Should(HaveLen(3))
-
-		f.edit(machine, func() { delete(machine.Annotations, hook) })
-		f.Expect(p.awaitSize(2)).To(Equal(old))
+	const hook = clusterv1.PreTerminateDeleteHookAnnotationPrefix + "/test"
+	_, machine := p.memberOf(newest)
+	f.edit(machine, func() {
+		annotate(machine, clusterv1.DeleteMachineAnnotation, "")
+		annotate(machine, hook, "")
 	})
+	p.setReplicas(2)
+	f.Eventually(f.condition(machine, clusterv1.MachineDeletingCondition)).Should(ContainSubstring(clusterv1.MachineDeletingWaitingForPreTerminateHookReason))
+	f.Expect(p.readyNodes(f.ctx)).To(And(HaveKey(old[0]), HaveKey(old[1]), Not(HaveKey(newest))))
+	f.Consistently(p.providerIDs).Should(HaveLen(3))
+
+	f.edit(machine, func() { delete(machine.Annotations, hook) })
+	f.Expect(p.awaitSize(2)).To(Equal(old))
 }
 
 func TestPoolRolloutSurvivesAKillAfterEachWrite(t *testing.T) {

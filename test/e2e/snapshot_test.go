@@ -14,16 +14,16 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/config/crd"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
 // A snapshot is a folder with objects.yaml, a namespace as it was stored, and azure.json, Azure as GETs showed it.
+// hack/record makes one.
 
 // capzVersions are the API versions through which CAPZ writes ASO's objects.
 var capzVersions = map[string]string{
@@ -140,49 +140,4 @@ func (f *fixture) asAnotherProvider(load func()) {
 			undo()
 		}
 	}, f.Manager)
-}
-
-// saveSnapshot writes the fixture's namespace and subscription to a folder.
-func (f *fixture) saveSnapshot(dir string) {
-	kinds := []schema.GroupVersionKind{{Version: "v1", Kind: "Secret"}}
-	for _, kind := range []string{"Cluster", "Machine", "MachinePool"} {
-		kinds = append(kinds, clusterv1.GroupVersion.WithKind(kind))
-	}
-	for _, kind := range []string{"AzureCluster", "AzureMachine", "AzureMachinePool", "AzureMachinePoolMachine"} {
-		kinds = append(kinds, infrav1.GroupVersion.WithKind(kind))
-	}
-	objects := f.asoObjects()
-	for _, kind := range kinds {
-		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(kind)
-		f.Expect(f.Client.List(f.ctx, list, client.InNamespace(f.namespace), client.HasLabels{clusterv1.ClusterNameLabel})).To(Succeed())
-		if kind.Kind == "Cluster" || kind.Kind == "MachinePool" {
-			f.Expect(f.Client.List(f.ctx, list, client.InNamespace(f.namespace))).To(Succeed())
-		}
-		objects = append(objects, list.Items...)
-	}
-	var documents []string
-	for _, obj := range objects {
-		if strings.HasSuffix(obj.GetName(), "-kubeconfig") {
-			continue
-		}
-		for _, field := range []string{"managedFields", "resourceVersion", "namespace", "creationTimestamp", "generation"} {
-			unstructured.RemoveNestedField(obj.Object, "metadata", field)
-		}
-		if obj.GroupVersionKind().Group != infrav1.GroupVersion.Group {
-			delete(obj.Object, "status")
-		}
-		text, err := yaml.Marshal(obj.Object)
-		f.Expect(err).To(Succeed())
-		documents = append(documents, string(text))
-	}
-	var resources []string
-	for _, id := range f.Cloud.IDs(f.account) {
-		line, err := json.Marshal(map[string]azuresim.Document{id: f.inAzure(id)})
-		f.Expect(err).To(Succeed())
-		resources = append(resources, string(line[1:len(line)-1]))
-	}
-	f.Expect(os.MkdirAll(dir, 0o755)).To(Succeed())
-	f.Expect(os.WriteFile(filepath.Join(dir, "objects.yaml"), []byte(strings.Join(documents, "---\n")), 0o644)).To(Succeed())
-	f.Expect(os.WriteFile(filepath.Join(dir, "azure.json"), []byte("{\n"+strings.Join(resources, ",\n")+"\n}\n"), 0o644)).To(Succeed())
 }

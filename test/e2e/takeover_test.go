@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,8 +18,11 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
-// format1Subscription is the one that the format 1 snapshot was taken in. Its records hold hashes of Azure IDs.
-const format1Subscription = "00000000-0000-0000-0002-000000000001"
+// format1 has the subscription that each snapshot of format 1 was taken in. Their records hold hashes of Azure IDs.
+var format1 = map[string]string{
+	"testdata/format1":         "00000000-0000-0000-0002-000000000001",
+	"testdata/format1-private": "00000000-0000-0000-0002-000000000002",
+}
 
 // stored is a cluster that was loaded from a snapshot.
 type stored struct {
@@ -42,10 +46,10 @@ func TestStoredClustersAreTakenUp(t *testing.T) {
 
 	clusters := map[string]*stored{}
 	newSerialFixture(t, s).asAnotherProvider(func() {
-		for _, dir := range append(capz, "testdata/format1") {
+		for _, dir := range slices.AppendSeq(capz, maps.Keys(format1)) {
 			f := newSerialFixture(t, s)
-			if dir == "testdata/format1" {
-				f.useSubscription(format1Subscription)
+			if subscription, fixed := format1[dir]; fixed {
+				f.useSubscription(subscription)
 			}
 			clusters[dir] = f.loadCluster(dir)
 		}
@@ -56,14 +60,18 @@ func TestStoredClustersAreTakenUp(t *testing.T) {
 		}
 	})
 
-	t.Run("format 1", func(t *testing.T) {
-		c := clusters["testdata/format1"].in(t)
-		c.awaitAllReady()
-		c.Consistently(func() []string { return c.writesSince(c.since, c.account) }).Should(BeEmpty())
-		c.live()
-	})
+	for dir := range format1 {
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			t.Parallel()
+			c := clusters[dir].in(t)
+			c.awaitAllReady()
+			c.Consistently(func() []string { return c.writesSince(c.since, c.account) }).Should(BeEmpty())
+			c.live()
+		})
+	}
 	for _, dir := range capz {
 		t.Run("CAPZ "+filepath.Base(dir), func(t *testing.T) {
+			t.Parallel()
 			c := clusters[dir].in(t)
 			c.awaitAllReady()
 			c.awaitQuiet()
@@ -74,21 +82,6 @@ func TestStoredClustersAreTakenUp(t *testing.T) {
 			c.live()
 		})
 	}
-}
-
-// TestRecordFormat1 is how the snapshot was made. A released format's snapshot is never made again.
-func TestRecordFormat1(t *testing.T) {
-	dir := os.Getenv("CAPASO_RECORD")
-	if dir == "" {
-		t.Skip("set CAPASO_RECORD to a folder to record a snapshot")
-	}
-	f := newFixture(t, calm)
-	f.useSubscription(format1Subscription)
-	c := f.newCluster("stored", func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).withNodes()
-	c.withMachines()
-	c.withPools()
-	f.awaitQuiet()
-	f.saveSnapshot(dir)
 }
 
 func (f *fixture) useSubscription(subscription string) {

@@ -1385,8 +1385,7 @@ spec:
             description: Status is what the controller last saw.
             properties:
               conditions:
-                description: Conditions hold Ready, Paused and one condition for each
-                  kind of Azure resource.
+                description: Conditions describe the current state.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1452,8 +1451,8 @@ spec:
                   which CAPZ stored here can still be read.
                 x-kubernetes-preserve-unknown-fields: true
               initialization:
-                description: Initialization tells Cluster API that the infrastructure
-                  has been provisioned.
+                description: Initialization tells Cluster API that provisioning has
+                  finished.
                 properties:
                   provisioned:
                     description: Provisioned turns true once the infrastructure is
@@ -1466,7 +1465,8 @@ spec:
                 format: int64
                 type: integer
               ready:
-                description: Ready is true once the infrastructure can take machines.
+                description: Ready is true while the infrastructure is provisioned.
+                  For a pool's machine, it is true while the Node is ready.
                 type: boolean
               remembered:
                 additionalProperties:

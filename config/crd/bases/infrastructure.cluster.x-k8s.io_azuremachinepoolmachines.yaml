@@ -213,7 +213,8 @@ spec:
                 description: ProvisioningState is the instance's provisioning state.
                 type: string
               ready:
-                description: Ready is true while the instance's Node is ready.
+                description: Ready is true while the infrastructure is provisioned.
+                  For a pool's machine, it is true while the Node is ready.
                 type: boolean
               remembered:
                 additionalProperties:

@@ -883,7 +883,8 @@ spec:
                 description: ProvisioningState is the scale set's provisioning state.
                 type: string
               ready:
-                description: Ready is true while the scale set is provisioned.
+                description: Ready is true while the infrastructure is provisioned.
+                  For a pool's machine, it is true while the Node is ready.
                 type: boolean
               remembered:
                 additionalProperties:

@@ -712,7 +712,8 @@ spec:
                 format: int64
                 type: integer
               ready:
-                description: Ready is true while the VM is provisioned.
+                description: Ready is true while the infrastructure is provisioned.
+                  For a pool's machine, it is true while the Node is ready.
                 type: boolean
               remembered:
                 additionalProperties:

@@ -32,7 +32,7 @@ func (p *Plan) compare(old, next render.Result, borrowed sets.Set[loan]) {
 	p.compareResources(allResources(old.Owners, borrowed), allResources(next.Owners, borrowed), 1)
 
 	for _, owner := range next.Owners {
-		p.compareGroups(find(old.Owners, owner.Key), owner)
+		p.compareFleets(find(old.Owners, owner.Key), owner)
 	}
 	for _, owner := range old.Owners {
 		if find(next.Owners, owner.Key) == nil {
@@ -120,8 +120,8 @@ func (p *Plan) update(before, after placed, count int) {
 	}
 }
 
-// compareGroups plans the machines of a group. old is nil for a new one.
-func (p *Plan) compareGroups(old, next *render.Owner) {
+// compareFleets plans the machines of a fleet. old is nil for a new one.
+func (p *Plan) compareFleets(old, next *render.Owner) {
 	if old == nil {
 		p.scale(Create, next, next.Replicas)
 		return
@@ -162,7 +162,7 @@ func members(owner *render.Owner) map[string]placed {
 	return all
 }
 
-// scale creates or deletes some of a group's machines.
+// scale creates or deletes some of a fleet's machines.
 func (p *Plan) scale(action Action, owner *render.Owner, count int) {
 	for _, resource := range owner.Each {
 		p.add(action, placed{resource, owner}, count)

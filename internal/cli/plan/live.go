@@ -25,7 +25,7 @@ type Live struct {
 	Client client.Client
 	// ManagerNamespace holds the catalog.
 	ManagerNamespace string
-	// Prune deletes the machines, groups and pools that the files lack, of each Cluster that the files have.
+	// Prune deletes the machines and fleets that the files lack, of each Cluster that the files have.
 	Prune bool
 }
 
@@ -79,7 +79,7 @@ func (l Live) prunes(o *render.Object, files *render.Set) bool {
 	case !l.Prune || !inFiles || labels.IsTopologyOwned(o.Typed):
 		return false
 	case o.Kind == "Machine" || o.Kind == "AzureMachine":
-		// A group's machines go with it. Those of a group that stays are not planned one by one.
+		// A fleet's machines go with it. Those of a fleet that stays are not planned one by one.
 		return !labels.IsMachinePoolOwned(o.Typed)
 	}
 	return slices.Contains([]string{"MachineDeployment", "MachinePool", "AzureMachinePool"}, o.Kind)

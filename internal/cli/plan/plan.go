@@ -21,7 +21,7 @@ const (
 	// Refuse means that a webhook will refuse the object, or that the manager will not act on it.
 	Refuse Action = "refuse"
 	Delete Action = "delete"
-	// Roll replaces a group's machines one after another.
+	// Roll replaces a fleet's machines one after another.
 	Roll   Action = "roll"
 	Update Action = "update"
 	Create Action = "create"
@@ -34,7 +34,7 @@ const (
 // Actions lists the actions, the gravest first.
 var Actions = []Action{Refuse, Delete, Roll, Update, Create, Unknown, Skip}
 
-// Change is what happens to one resource, to a group's machines, or to one manifest.
+// Change is what happens to one resource, to a fleet's machines, or to one manifest.
 type Change struct {
 	Action Action `json:"action"`
 	Kind   string `json:"kind"`
@@ -112,7 +112,7 @@ func between(before, after *render.Set, borrowed sets.Set[loan], options render.
 	return p
 }
 
-// addObject adds a change to a manifest, or to the machines of a group.
+// addObject adds a change to a manifest, or to the machines of a fleet.
 func (p *Plan) addObject(action Action, key render.Key, count int, details ...string) {
 	if count > 0 {
 		p.Changes = append(p.Changes, Change{Action: action, Kind: key.Kind, Name: key.Name, Count: count, Owner: key.String(), Details: details})
