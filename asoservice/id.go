@@ -1,10 +1,11 @@
 package asoservice
 
 import (
-	"iter"
+	"cmp"
 	"path"
 	"strings"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 )
 
@@ -17,43 +18,44 @@ func idOf(obj Object) azureID { return newID(genruntime.GetResourceIDOrDefault(o
 
 func (id azureID) name() string { return path.Base(string(id)) }
 
-// up drops the last of the key and value pairs that an ID is a list of.
-func (id azureID) up() azureID { return azureID(path.Dir(path.Dir(string(id)))) }
+// parsed is the root, which has no parent, for what is not an ID.
+func (id azureID) parsed() *arm.ResourceID {
+	parsed, _ := arm.ParseResourceID(string(id))
+	return cmp.Or(parsed, arm.RootResourceID)
+}
 
-// parent returns the resource that this one is a child of, or "". A top-level resource's pair follows the provider's.
+// containers returns all that the resource lies in, from the inside out.
+func (id azureID) containers() (all []azureID) {
+	for outer := id.parsed().Parent; outer != nil && outer.Parent != nil; outer = outer.Parent {
+		all = append(all, newID(outer.String()))
+	}
+	return all
+}
+
+func (id azureID) lineage() []azureID { return append([]azureID{id}, id.containers()...) }
+
+// parent returns the resource that this one is a child of, or "".
 func (id azureID) parent() azureID {
-	if parent := id.up(); strings.Count(string(id), "/") >= 6 && path.Base(path.Dir(string(parent))) != "providers" {
-		return parent
+	if parsed := id.parsed(); len(parsed.ResourceType.Types) > 1 {
+		return newID(parsed.Parent.String())
 	}
 	return ""
 }
 
 // lock returns the resource that Azure locks while it writes this one, or "". A scale set's instances lock nothing.
 func (id azureID) lock() azureID {
-	if parent := id.parent(); path.Base(path.Dir(string(parent))) != "virtualmachinescalesets" {
+	if parent := id.parent(); parent.resourceType() != "microsoft.compute/virtualmachinescalesets" {
 		return parent
 	}
 	return ""
 }
 
-// resourceType returns a top-level resource's type, such as "microsoft.network/loadbalancers".
-func (id azureID) resourceType() string {
-	return id.up().name() + "/" + path.Base(path.Dir(string(id)))
-}
-
-// lineage yields the ID, and then that of everything that contains the resource.
-func (id azureID) lineage() iter.Seq[azureID] {
-	return func(yield func(azureID) bool) {
-		for next := id; len(next) > 1 && yield(next); next = next.up() {
-			continue
-		}
-	}
-}
+func (id azureID) resourceType() string { return strings.ToLower(id.parsed().ResourceType.String()) }
 
 // group returns the ID of the resource group that the resource lies in, or "".
 func (id azureID) group() azureID {
-	if parts := strings.SplitN(string(id), "/", 6); len(parts) == 6 && parts[3] == "resourcegroups" {
-		return azureID(strings.Join(parts[:5], "/"))
+	if outer := id.containers(); len(outer) > 1 && id.parsed().ResourceGroupName != "" {
+		return outer[len(outer)-2]
 	}
 	return ""
 }

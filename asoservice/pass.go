@@ -55,7 +55,7 @@ func (p *pass) add(s *step) *step {
 func (p *pass) writeTurn(w *wanted) string {
 	locks := []azureID{w.id}
 	for _, reference := range document.AzureIDs(w.Object.Spec) {
-		for id := range newID(reference).lineage() {
+		for _, id := range newID(reference).lineage() {
 			if id != w.id && p.unready.Has(id) {
 				return "waiting for " + id.name()
 			}
@@ -110,10 +110,10 @@ func (p *pass) usersOf(id azureID, step int) []user {
 }
 
 func (p *pass) indexUser(u user) {
-	inside := sets.New(slices.Collect(u.id.up().lineage())...)
+	inside := sets.New(u.id.containers()...)
 	used := inside.Clone()
 	for _, reference := range u.references() {
-		used.Insert(slices.Collect(newID(reference).lineage())...)
+		used.Insert(newID(reference).lineage()...)
 	}
 	for id := range used {
 		u.inside = inside.Has(id)
@@ -123,7 +123,7 @@ func (p *pass) indexUser(u user) {
 
 // containers reports on the resources that contain one.
 func (p *pass) containers(id azureID) (goneAt time.Time, deleted bool) {
-	for outer := range id.up().lineage() {
+	for _, outer := range id.containers() {
 		if it := p.byID[outer]; it != nil {
 			if deleted = deleted || it.Deleted(); it.record.GoneAt.After(goneAt) {
 				goneAt = it.record.GoneAt

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -39,8 +38,8 @@ func TestPartsOfAnID(t *testing.T) {
 	if set.name() != "x" || set.resourceType() != "microsoft.compute/virtualmachinescalesets" || instance.group() != group || azureID(group).group() != "" {
 		t.Errorf("the set is %s, of type %s, in %s", set, set.resourceType(), instance.group())
 	}
-	want := []azureID{instance, set, group + "/providers/microsoft.compute", group, "/subscriptions/s"}
-	if diff := cmp.Diff(want, slices.Collect(instance.lineage())); diff != "" {
+	want := []azureID{instance, set, group, "/subscriptions/s"}
+	if diff := cmp.Diff(want, instance.lineage()); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -31,14 +31,12 @@ var Known = map[featuregate.Feature]featuregate.FeatureSpec{
 // OfSpecs are the gates that change what is built, which [Apply] copies.
 var OfSpecs = []featuregate.Feature{APIServerILB, EdgeZone, MachinePool}
 
-// New returns the gates at their defaults.
 func New() featuregate.MutableFeatureGate {
 	gates := featuregate.NewFeatureGate()
 	utilruntime.Must(gates.Add(Known))
 	return gates
 }
 
-// Apply copies the gates to the options.
 func Apply(gates featuregate.FeatureGate, opts *specs.Options) {
 	opts.APIServerILB, opts.EdgeZone, opts.MachinePool = gates.Enabled(APIServerILB), gates.Enabled(EdgeZone), gates.Enabled(MachinePool)
 }

@@ -4,6 +4,7 @@ package kinds
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	asoresources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -32,7 +34,6 @@ import (
 // ASOVersion is the oldest release of ASO that has every kind, and the one that the tests run.
 const ASOVersion = "v2.23.0"
 
-// NewScheme returns a scheme with every kind that the controllers use.
 func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(
@@ -46,7 +47,6 @@ func NewScheme() *runtime.Scheme {
 
 var sharedScheme = sync.OnceValue(NewScheme)
 
-// Of returns the kind of an object of the scheme.
 func Of(obj runtime.Object) schema.GroupVersionKind {
 	kind, err := apiutil.GVKForObject(obj, sharedScheme())
 	utilruntime.Must(err)
@@ -75,7 +75,6 @@ func Missing(mapper meta.RESTMapper) (names []string, pattern string, err error)
 	return sets.List(missing), strings.Join(sets.List(patterns), ";"), nil
 }
 
-// List returns the ASO objects of every kind in use.
 func List(ctx context.Context, reader client.Reader, options ...client.ListOption) (objects []asoservice.Object, err error) {
 	for _, kind := range ASO() {
 		list, err := sharedScheme().New(kind.GroupVersion().WithKind(kind.Kind + "List"))
@@ -93,4 +92,29 @@ func List(ctx context.Context, reader client.Reader, options ...client.ListOptio
 		}
 	}
 	return objects, nil
+}
+
+// InstalledCRDs returns the metadata of the CRDs of those kinds that the API server has.
+func InstalledCRDs(ctx context.Context, reader client.Reader, mapper meta.RESTMapper, kinds []schema.GroupVersionKind) ([]metav1.PartialObjectMetadata, error) {
+	names := sets.New[string]()
+	for _, kind := range kinds {
+		if mapping, err := mapper.RESTMapping(kind.GroupKind()); err == nil {
+			names.Insert(mapping.Resource.GroupResource().String())
+		} else if !meta.IsNoMatchError(err) {
+			return nil, err
+		}
+	}
+	crds := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinitionList"}}
+	err := reader.List(ctx, crds)
+	return slices.DeleteFunc(crds.Items, func(crd metav1.PartialObjectMetadata) bool { return !names.Has(crd.Name) }), err
+}
+
+// Unmovable returns the names of the CRDs that clusterctl move would not see.
+func Unmovable(crds []metav1.PartialObjectMetadata) (names []string) {
+	for _, crd := range crds {
+		if !metav1.HasLabel(crd.ObjectMeta, MoveLabel) {
+			names = append(names, crd.Name)
+		}
+	}
+	return names
 }

@@ -49,6 +49,7 @@ type fixture struct {
 func newFixture(t *testing.T, s *sharedStack) *fixture {
 	t.Helper()
 	t.Parallel()
+	takeTurn(t, sharers)
 	return newSerialFixture(t, s)
 }
 

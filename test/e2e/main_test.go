@@ -2,6 +2,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -53,7 +54,8 @@ func (s *sharedStack) start(t *testing.T) *sharedStack {
 // startStack keeps the logs under $CAPASO_LOGS, if that is set.
 func startStack(name string, options stack.Options) (*stack.Stack, error) {
 	options.Scheme = kinds.NewScheme()
-	options.Env = []string{"GOGC=400"} // CPU is scarcer than memory here.
+	// The API servers collect garbage seldom, to save CPU, until they near their share of 8 GB.
+	options.Env = []string{"GOGC=400", "GOMEMLIMIT=" + cmp.Or(map[string]string{"calm": "1500MiB"}[name], "900MiB")}
 	if logs := os.Getenv("CAPASO_LOGS"); logs != "" {
 		options.Dir = filepath.Join(logs, name)
 	}
@@ -63,14 +65,23 @@ func startStack(name string, options stack.Options) (*stack.Stack, error) {
 // ownStack starts a stack for one test alone.
 func ownStack(t *testing.T, name string, options stack.Options) *sharedStack {
 	t.Helper()
+	takeTurn(t, ownStacks)
 	s := (&sharedStack{name: name, options: options}).start(t)
 	t.Cleanup(s.Stop)
 	return s
 }
 
+// The tests mostly wait, so more can run at once than there are cores. Memory limits the stacks.
+var sharers, ownStacks = make(chan struct{}, 6), make(chan struct{}, 2)
+
+func takeTurn(t *testing.T, running chan struct{}) {
+	running <- struct{}{}
+	t.Cleanup(func() { <-running })
+}
+
 func TestMain(m *testing.M) {
-	// The tests mostly wait, so more can run at once than there are cores.
-	if err := flag.Set("test.parallel", "8"); err != nil {
+	// takeTurn is the limit, so that a test that waits for a stack keeps no other from running.
+	if err := flag.Set("test.parallel", "1000"); err != nil {
 		panic(err)
 	}
 	ctrl.SetLogger(logr.Discard())

@@ -118,7 +118,6 @@ func dropNICsFromPools(spec document.Document) document.Document {
 // TagField returns the field of the spec that holds the kind's tags.
 func (o *Object) TagField() string { return cmp.Or(kinds[o.Kind].tagField, "tags") }
 
-// MaxTags returns how many tags Azure allows on the kind.
 func (o *Object) MaxTags() int { return cmp.Or(kinds[o.Kind].maxTags, 50) }
 
 // Tidy returns a spec in the form in which it is compared: without what tells ASO, and not Azure, what to do.

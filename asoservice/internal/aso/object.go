@@ -64,7 +64,6 @@ func (o *Object) Operator() string { return o.Annotations[operatorAnnotation] }
 // Writable reports whether ASO may do more than read.
 func (o *Object) Writable() bool { return o.Annotations[annotations.ReconcilePolicy] != policyRead }
 
-// Terminating reports whether the object is being deleted.
 func (o *Object) Terminating() bool { return !o.DeletionTimestamp.IsZero() }
 
 // Deleting reports whether the object is being deleted and takes its resource along.

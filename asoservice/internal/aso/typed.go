@@ -36,7 +36,6 @@ func View(typed genruntime.ARMMetaObject) *Object {
 	return o
 }
 
-// SpecOf returns a typed object's spec.
 func SpecOf(typed genruntime.ARMMetaObject) document.Document {
 	spec, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed.GetSpec())
 	utilruntime.Must(err)

@@ -19,7 +19,6 @@ func With(doc Document, field string, value any) Document {
 	return changed
 }
 
-// Only returns the named fields.
 func Only(doc Document, fields ...string) Document {
 	kept := Document{}
 	for _, field := range fields {

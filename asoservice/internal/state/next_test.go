@@ -238,6 +238,16 @@ func TestTheClustersTagNeverTakesTheLastFreePlace(t *testing.T) {
 	}
 }
 
+func TestAParentIsReadAgainOnceItsOwnersDeletionBegins(t *testing.T) {
+	s := given(justRead)
+	for since, want := range map[time.Time]Parentage{{}: ParentOurs, now.Add(-time.Minute): ParentOurs, now: ParentOursOnce} {
+		s.Evidence.LeavingSince = since
+		if got := ParentageOf(s.Object, s.Record, s.Evidence, now); got != want {
+			t.Errorf("deleted since %v: got %v, want %v", since, got, want)
+		}
+	}
+}
+
 func TestFormat1(t *testing.T) {
 	const written = `"hash":"h","fields":["osProfile","size","tags"],"tags":["ours"]`
 	ourTags := document.Document{"tags": document.Document{"ours": "1"}}

@@ -38,7 +38,6 @@ const (
 	Foreign Ownership = "foreign"
 )
 
-// Ours reports whether the resource was created or adopted.
 func (o Ownership) Ours() bool { return o == Created || o == Adopted }
 
 // Phase is where an object is in the cycle.

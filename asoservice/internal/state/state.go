@@ -30,68 +30,48 @@ const (
 	Follow
 )
 
-// Writes says when a resource is written.
+// Package asoservice exports the policy and its values, and says what they mean.
+
 type Writes int
 
 const (
-	// OnDifference merges what is wanted into what Azure has, whenever the two differ.
 	OnDifference Writes = iota
-	// Once creates the resource, and then leaves it to those who also write it.
 	Once
-	// NeverWritten only reads.
 	NeverWritten
 )
 
-// Deleted says when a resource is deleted.
 type Deleted int
 
 const (
-	// WhenUnwanted deletes it as an orphan, or with its owner.
 	WhenUnwanted Deleted = iota
-	// WithOwner never takes it for an orphan.
 	WithOwner
-	// WithParent leaves it to the deletion of what contains it, and keeps its object until that is done.
 	WithParent
-	// NeverDeleted removes only the object.
 	NeverDeleted
 )
 
-// ProvedBy says what can show that a resource is ours, besides a person's word.
 type ProvedBy int
 
 const (
-	// Tag takes only tags.
 	Tag ProvedBy = iota
-	// Parent also takes a parent that is ours, or else a value.
 	Parent
-	// Value takes only a value that no one else would have written.
 	Value
-	// Nothing makes the resource never ours.
 	Nothing
 )
 
-// Policy is how a kind of resource is treated.
 type Policy struct {
-	Writes   Writes
-	Deleted  Deleted
-	ProvedBy ProvedBy
-	// Identifying fields show that a resource that we made is still the same one.
-	Identifying []string
-	// Borrow lets a resource that is someone else's stand in for the wanted one.
-	Borrow bool
-	// Irreplaceable resources that are written once are never made a second time.
+	Writes        Writes
+	Deleted       Deleted
+	ProvedBy      ProvedBy
+	Identifying   []string
+	Borrow        bool
 	Irreplaceable bool
 }
 
-// Creation says how a resource that does not exist may come to be.
 type Creation int
 
 const (
-	// Probe reads first, and creates the resource only if Azure says that it does not exist.
 	Probe Creation = iota
-	// Direct creates without reading. It is safe only for a name that cannot be in use.
 	Direct
-	// Never only reads, and reports a resource that does not exist.
 	Never
 )
 
@@ -159,7 +139,6 @@ const (
 type Trouble int
 
 const (
-	// NoTrouble is the zero value.
 	NoTrouble Trouble = iota
 	// Gone resources do not exist, and will not be created.
 	Gone
@@ -187,5 +166,4 @@ type Action struct {
 	After time.Duration
 }
 
-// Ready reports whether nothing is in progress and nothing is wrong.
 func (a Action) Ready() bool { return a.Waiting == "" && a.Failure == nil && a.Trouble == NoTrouble }

@@ -38,11 +38,11 @@ func (s *session) refreshCredential(ctx context.Context) (resolved bool) {
 
 func (s *session) Discover(ctx context.Context) asoservice.Result {
 	resolved := s.refreshCredential(ctx)
-	members, err := s.CountMembers(ctx, s.AzureCluster.Namespace, s.ClusterName)
+	members, err := s.Members(ctx, s.AzureCluster.Namespace, s.ClusterName)
 	if err != nil {
 		return asoservice.Result{Err: err}
 	}
-	if members > 0 {
+	if len(members) > 0 {
 		paused := s.Pause(ctx)
 		return asoservice.Waiting("waiting for the cluster's machines and pools to be deleted").And(asoservice.Result{Err: paused.Err}).After(paused.RetryAfter)
 	}
@@ -94,15 +94,15 @@ func (s *session) findSheltering(ctx context.Context) error {
 	for _, group := range groups {
 		objects, listErr := s.ASO.InGroup(ctx, group)
 		err = errors.Join(err, listErr)
-		own := map[string]bool{}
+		own := sets.New[string]()
 		for _, obj := range objects {
 			if s.includes(obj) && resources.Ours(obj) {
-				own[strings.ToLower(resources.ID(obj))] = true
+				own.Insert(strings.ToLower(resources.ID(obj)))
 			}
 		}
 		for _, obj := range objects {
 			id := strings.ToLower(resources.ID(obj))
-			if s.includes(obj) || own[id] || asoservice.StateOf(obj) == asoservice.Probing || asoservice.Observe(obj).Absent {
+			if s.includes(obj) || own.Has(id) || asoservice.StateOf(obj) == asoservice.Probing || asoservice.Observe(obj).Absent {
 				continue
 			}
 			if _, first := s.firstTry("keep " + group); first {

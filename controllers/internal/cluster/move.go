@@ -8,10 +8,6 @@ import (
 	"sync"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
@@ -37,40 +33,16 @@ func (s *session) checkMovable(ctx context.Context) asoservice.Result {
 	move.mutex.Lock()
 	defer move.mutex.Unlock()
 	if time.Since(move.at) > moveCheckInterval {
-		unlabelled, err := s.unmovableCRDs(ctx)
+		crds, err := kinds.InstalledCRDs(ctx, s.Uncached, s.Client.RESTMapper(), append(kinds.ASO(), kinds.Of(s.Object)))
 		if err != nil {
-			return asoservice.Result{Err: err}
+			return asoservice.Result{Err: fmt.Errorf("listing CRDs: %w", err)}
 		}
-		move.at, move.unlabelled = time.Now(), unlabelled
+		move.at, move.unlabelled = time.Now(), kinds.Unmovable(crds)
 	}
-	if len(move.unlabelled) == 0 {
+	// If it would not see ours either, none matters.
+	if len(move.unlabelled) == 0 || slices.Contains(move.unlabelled, "azureclusters."+infrav1.GroupVersion.Group) {
 		return asoservice.Result{}
 	}
 	return asoservice.Stalled(reasonCRDsNotMovable, "it would leave ASO's objects behind; run ASO with --crd-labels=%s= in both management clusters, to label %s",
 		kinds.MoveLabel, strings.Join(move.unlabelled, ", ")).After(moveCheckInterval)
-}
-
-// unmovableCRDs returns ASO's CRDs that clusterctl move would not see. If it would not see ours either, none matters.
-func (s *session) unmovableCRDs(ctx context.Context) ([]string, error) {
-	crds := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinitionList"}}
-	if err := s.Uncached.List(ctx, crds, client.HasLabels{kinds.MoveLabel}); err != nil {
-		return nil, fmt.Errorf("listing CRDs: %w", err)
-	}
-	labelled := func(name string) bool {
-		return slices.ContainsFunc(crds.Items, func(crd metav1.PartialObjectMetadata) bool { return crd.Name == name })
-	}
-	if !labelled("azureclusters." + infrav1.GroupVersion.Group) {
-		return nil, nil
-	}
-	unlabelled := sets.New[string]()
-	for _, gvk := range kinds.ASO() {
-		mapping, err := s.Client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
-		if err != nil {
-			return nil, err
-		}
-		if name := mapping.Resource.GroupResource().String(); !labelled(name) {
-			unlabelled.Insert(name)
-		}
-	}
-	return sets.List(unlabelled), nil
 }

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/cluster-api/controllers/remote"
@@ -119,31 +120,24 @@ func (s *session) readWorkload(ctx context.Context) ([]corev1.PersistentVolume, 
 }
 
 func (s *session) namedByMachines(ctx context.Context) (ids []string, _ error) {
-	machines, templates, pools := &infrav1.AzureMachineList{}, &infrav1.AzureMachineTemplateList{}, &infrav1.AzureMachinePoolList{}
-	lists := []client.ObjectList{machines, templates}
-	if s.Specs.MachinePool {
-		lists = append(lists, pools)
-	}
-	for _, list := range lists {
-		if err := s.Find(ctx, list, s.AzureCluster.Namespace, owner.ByCluster, s.ClusterName); err != nil {
-			return nil, err
-		}
-	}
-	for i := range machines.Items {
-		ids = append(ids, machinespec.NamedResources(&machines.Items[i].Spec)...)
-	}
+	templates := &infrav1.AzureMachineTemplateList{}
+	members, err := s.Members(ctx, s.AzureCluster.Namespace, s.ClusterName)
+	err = errors.Join(err, s.Find(ctx, templates, s.AzureCluster.Namespace, owner.ByCluster, s.ClusterName))
 	for i := range templates.Items {
 		ids = append(ids, machinespec.NamedResources(&templates.Items[i].Spec.Template.Spec)...)
 	}
-	for i := range pools.Items {
-		ids = append(ids, poolspec.NamedResources(&pools.Items[i].Spec)...)
+	ownSets := sets.New[string]()
+	for _, member := range members {
+		switch typed := member.(type) {
+		case *infrav1.AzureMachine:
+			ids = append(ids, machinespec.NamedResources(&typed.Spec)...)
+		case *infrav1.AzureMachinePool:
+			ids = append(ids, poolspec.NamedResources(&typed.Spec)...)
+			ownSets.Insert(strings.ToLower(typed.Spec.ProviderID))
+		}
 	}
 	// A machine may name the scale set of one of the cluster's own pools.
-	return slices.DeleteFunc(ids, func(id string) bool {
-		return slices.ContainsFunc(pools.Items, func(pool infrav1.AzureMachinePool) bool {
-			return strings.EqualFold(pool.Spec.ProviderID, specs.ProviderID(id))
-		})
-	}), nil
+	return slices.DeleteFunc(ids, func(id string) bool { return ownSets.Has(strings.ToLower(specs.ProviderID(id))) }), err
 }
 
 // attachedVolumes returns the disks that were attached to the cluster's VMs at their last read, and not made with them.

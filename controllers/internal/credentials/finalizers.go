@@ -57,9 +57,9 @@ func Release(ctx context.Context, e *owner.Env, azureCluster ctrl.Request) (ctrl
 		if !e.Serves(secret) {
 			return ctrl.Result{}, nil
 		}
-		if users, err := e.CountMembers(ctx, secret.Namespace, owner.ClusterNameOf(secret)); err != nil {
+		if users, err := e.Members(ctx, secret.Namespace, owner.ClusterNameOf(secret)); err != nil {
 			return ctrl.Result{}, err
-		} else if users > 0 {
+		} else if len(users) > 0 {
 			return ctrl.Result{RequeueAfter: 5 * time.Second}, nil
 		}
 		if err := dropFinalizers(ctx, w, secret, func(f string) bool { return f == credentialFinalizer }); err != nil {

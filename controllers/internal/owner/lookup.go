@@ -100,21 +100,23 @@ func (e *Env) AzureClusterOf(ctx context.Context, cluster *clusterv1.Cluster) (*
 
 func Deleting(obj client.Object) bool { return !obj.GetDeletionTimestamp().IsZero() }
 
-func (e *Env) memberLists() []client.ObjectList {
-	if e.Specs.MachinePool {
-		return []client.ObjectList{&infrav1.AzureMachineList{}, &infrav1.AzureMachinePoolList{}}
-	}
-	return []client.ObjectList{&infrav1.AzureMachineList{}}
+// Members returns a cluster's machines and pools, read only.
+func (e *Env) Members(ctx context.Context, namespace, clusterName string) ([]infrav1.Owner, error) {
+	return e.members(ctx, client.InNamespace(namespace), client.MatchingFields{ByCluster: clusterName}, client.UnsafeDisableDeepCopy)
 }
 
-// countMembers counts a cluster's machines and pools.
-func (e *Env) CountMembers(ctx context.Context, namespace, clusterName string) (int, error) {
-	count := 0
-	for _, list := range e.memberLists() {
-		if err := e.Find(ctx, list, namespace, ByCluster, clusterName); err != nil {
-			return 0, err
-		}
-		count += meta.LenList(list)
+func (e *Env) members(ctx context.Context, options ...client.ListOption) ([]infrav1.Owner, error) {
+	machines, pools := &infrav1.AzureMachineList{}, &infrav1.AzureMachinePoolList{}
+	err := e.Client.List(ctx, machines, options...)
+	if e.Specs.MachinePool {
+		err = errors.Join(err, e.Client.List(ctx, pools, options...))
 	}
-	return count, nil
+	return append(owners(machines.Items), owners(pools.Items)...), err
+}
+
+func owners[T any, P ownerPointer[T]](items []T) (all []infrav1.Owner) {
+	for i := range items {
+		all = append(all, P(&items[i]))
+	}
+	return all
 }

@@ -7,9 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -87,23 +85,19 @@ func IdList(obj client.Object, annotation string) []string {
 
 // findClusterID returns the AzureCluster's first UID. Nothing is written to an externally managed one,
 // so there its machines and pools keep that for each other.
-func (s *Session) findClusterID(ctx context.Context) (string, error) {
+func (s *Session) findClusterID(ctx context.Context) (_ string, err error) {
 	id := s.Object.GetAnnotations()[infrav1.ClusterIDAnnotation]
 	if s.AzureCluster == nil {
 		return id, nil
 	}
 	id = cmp.Or(s.AzureCluster.Annotations[infrav1.ClusterIDAnnotation], id)
+	var members []infrav1.Owner
 	if id == "" && s.External() {
-		for _, list := range s.memberLists() {
-			if err := s.Find(ctx, list, s.Object.GetNamespace(), ByCluster, s.ClusterName); err != nil {
-				return "", err
-			}
-			_ = meta.EachListItem(list, func(member runtime.Object) error { // Neither it nor the function can fail.
-				known, _ := infrav1.Recall(member.(infrav1.Owner), infrav1.ClusterIDAnnotation)
-				id = cmp.Or(id, known)
-				return nil
-			})
-		}
+		members, err = s.Members(ctx, s.Object.GetNamespace(), s.ClusterName)
 	}
-	return cmp.Or(id, string(s.AzureCluster.UID)), nil
+	for _, member := range members {
+		known, _ := infrav1.Recall(member, infrav1.ClusterIDAnnotation)
+		id = cmp.Or(id, known)
+	}
+	return cmp.Or(id, string(s.AzureCluster.UID)), err
 }

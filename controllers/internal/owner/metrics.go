@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/conditions"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -71,21 +69,16 @@ func (c census) Collect(out chan<- prometheus.Metric) {
 		out <- prometheus.MustNewConstMetric(resourcesDesc, prometheus.GaugeValue, count, labels[:]...)
 	}
 
-	stalled, paused := map[[2]string]float64{}, 0.0
-	for _, list := range append(c.memberLists(), &infrav1.AzureClusterList{}) {
-		if c.Client.List(ctx, list, client.UnsafeDisableDeepCopy) != nil {
-			continue
+	stalled, paused, clusters := map[[2]string]float64{}, 0.0, &infrav1.AzureClusterList{}
+	members, _ := c.members(ctx, client.UnsafeDisableDeepCopy)
+	_ = c.Client.List(ctx, clusters, client.UnsafeDisableDeepCopy)
+	for _, obj := range append(members, owners(clusters.Items)...) {
+		if reason := conditions.GetReason(obj, ConditionStalled); reason != "" && c.Serves(obj) {
+			stalled[[2]string{kinds.Of(obj).Kind, reason}]++
 		}
-		_ = meta.EachListItem(list, func(item runtime.Object) error { // Neither it nor the function can fail.
-			obj := item.(infrav1.Owner)
-			if reason := conditions.GetReason(obj, ConditionStalled); reason != "" && c.Serves(obj) {
-				stalled[[2]string{kinds.Of(obj).Kind, reason}]++
-			}
-			if _, isCluster := obj.(*infrav1.AzureCluster); isCluster && c.Serves(obj) && conditions.IsTrue(obj, clusterv1.PausedCondition) {
-				paused++
-			}
-			return nil
-		})
+		if _, isCluster := obj.(*infrav1.AzureCluster); isCluster && c.Serves(obj) && conditions.IsTrue(obj, clusterv1.PausedCondition) {
+			paused++
+		}
 	}
 	for labels, count := range stalled {
 		out <- prometheus.MustNewConstMetric(stalledDesc, prometheus.GaugeValue, count, labels[:]...)

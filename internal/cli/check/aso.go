@@ -3,13 +3,11 @@ package check
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	asolabels "github.com/Azure/azure-service-operator/v2/pkg/common/labels"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/version"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -36,23 +34,8 @@ func (k *checker) asoCRDs(context.Context) error {
 	return err
 }
 
-// installedCRDs returns the metadata of those CRDs of ASO that the provider uses.
-func (k *checker) installedCRDs(ctx context.Context) ([]metav1.PartialObjectMetadata, error) {
-	names := sets.New[string]()
-	for _, kind := range kinds.ASO() {
-		if mapping, err := k.client.RESTMapper().RESTMapping(kind.GroupKind()); err == nil {
-			names.Insert(mapping.Resource.GroupResource().String())
-		} else if !meta.IsNoMatchError(err) {
-			return nil, err
-		}
-	}
-	crds := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinitionList"}}
-	err := k.client.List(ctx, crds)
-	return slices.DeleteFunc(crds.Items, func(crd metav1.PartialObjectMetadata) bool { return !names.Has(crd.Name) }), err
-}
-
 func (k *checker) asoVersion(ctx context.Context) error {
-	crds, err := k.installedCRDs(ctx)
+	crds, err := kinds.InstalledCRDs(ctx, k.client, k.client.RESTMapper(), kinds.ASO())
 	if err != nil {
 		return err
 	}
@@ -93,14 +76,8 @@ func (k *checker) asoVersion(ctx context.Context) error {
 }
 
 func (k *checker) moveLabels(ctx context.Context) error {
-	crds, err := k.installedCRDs(ctx)
-	var unlabelled []string
-	for _, crd := range crds {
-		if !metav1.HasLabel(crd.ObjectMeta, kinds.MoveLabel) {
-			unlabelled = append(unlabelled, crd.Name)
-		}
-	}
-	if len(unlabelled) > 0 {
+	crds, err := kinds.InstalledCRDs(ctx, k.client, k.client.RESTMapper(), kinds.ASO())
+	if unlabelled := kinds.Unmovable(crds); len(unlabelled) > 0 {
 		k.report(Warn, "clusterctl move will be blocked, because these CRDs lack its label: "+some(unlabelled), "run ASO with --crd-labels="+kinds.MoveLabel+"=")
 	}
 	return err

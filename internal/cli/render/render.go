@@ -25,7 +25,8 @@ type Options struct {
 	VnetExists *bool
 }
 
-// Owner is an object that stands for Azure resources: an AzureCluster, an AzureMachine, or a fleet: the machines of a control plane, a MachineDeployment or a pool.
+// Owner is an object that stands for Azure resources: an AzureCluster, an AzureMachine, or a fleet:
+// the machines of a control plane, a MachineDeployment or a pool.
 type Owner struct {
 	Key
 	Cluster   string

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -35,9 +36,8 @@ type Resource struct {
 
 // Name returns the resource's name in Azure, after its parent's if it has one.
 func (r Resource) Name() string {
-	parts := strings.Split(r.ID, "/")
-	if n := len(parts); n > 9 && parts[n-4] != "providers" {
-		return parts[n-3] + "/" + parts[n-1]
+	if id, err := arm.ParseResourceID(r.ID); err == nil && len(id.ResourceType.Types) > 1 {
+		return id.Parent.Name + "/" + id.Name
 	}
 	return path.Base(r.ID)
 }

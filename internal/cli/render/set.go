@@ -54,7 +54,6 @@ var (
 	}()
 )
 
-// Key identifies an object.
 type Key struct{ Namespace, Kind, Name string }
 
 func (k Key) String() string { return k.Kind + " " + k.Namespace + "/" + k.Name }
@@ -167,7 +166,6 @@ func (s *Set) addCatalog(document *manifest.Document) error {
 	return nil
 }
 
-// Sorted returns the objects by namespace, kind and name.
 func (s *Set) Sorted() []*Object {
 	return slices.SortedFunc(maps.Values(s.Objects), func(a, b *Object) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))

@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	asoconditions "github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/conditions"
@@ -22,6 +21,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 )
 
 // Node is an object of the provider, or an Azure resource.
@@ -39,11 +39,6 @@ type Node struct {
 
 // Ready is the state of what needs no more work.
 const Ready = asoservice.ReasonReady
-
-type owner interface {
-	client.Object
-	conditions.Getter
-}
 
 // Read returns a Cluster with its AzureCluster, machines and pools, and under each its resources.
 func Read(ctx context.Context, reader client.Reader, key client.ObjectKey) (*Node, error) {
@@ -65,31 +60,29 @@ func Read(ctx context.Context, reader client.Reader, key client.ObjectKey) (*Nod
 		}
 		parent.Children = append(parent.Children, node)
 	}
-	for _, kind := range []struct {
-		name string
-		list client.ObjectList
-	}{
-		{"AzureCluster", &infrav1.AzureClusterList{}}, {"AzureMachine", &infrav1.AzureMachineList{}},
-		{"AzureMachinePool", &infrav1.AzureMachinePoolList{}}, {"AzureMachinePoolMachine", &infrav1.AzureMachinePoolMachineList{}},
+	for _, list := range []client.ObjectList{
+		&infrav1.AzureClusterList{}, &infrav1.AzureMachineList{}, &infrav1.AzureMachinePoolList{}, &infrav1.AzureMachinePoolMachineList{},
 	} {
-		if err := reader.List(ctx, kind.list, members...); err != nil {
-			return nil, fmt.Errorf("listing %s: %w", kind.name, err)
+		if err := reader.List(ctx, list, members...); err != nil {
+			return nil, fmt.Errorf("listing %s: %w", strings.TrimSuffix(kinds.Of(list).Kind, "List"), err)
 		}
-		items, err := meta.ExtractList(kind.list)
+		items, err := meta.ExtractList(list)
 		if err != nil {
 			return nil, err
 		}
-		slices.SortFunc(items, func(a, b runtime.Object) int { return cmp.Compare(a.(owner).GetName(), b.(owner).GetName()) })
+		slices.SortFunc(items, func(a, b runtime.Object) int {
+			return cmp.Compare(a.(infrav1.Owner).GetName(), b.(infrav1.Owner).GetName())
+		})
 		for _, item := range items {
-			node := ownerNode(kind.name, item.(owner))
-			attach(item.(owner), node)
-			nodes[item.(owner).GetUID()] = node
+			node := ownerNode(item.(infrav1.Owner))
+			attach(item.(infrav1.Owner), node)
+			nodes[item.(infrav1.Owner).GetUID()] = node
 		}
 	}
 
 	objects, err := kinds.List(ctx, reader, members...)
 	slices.SortFunc(objects, func(a, b asoservice.Object) int {
-		return cmp.Compare(strings.ToLower(genruntime.GetResourceIDOrDefault(a)), strings.ToLower(genruntime.GetResourceIDOrDefault(b)))
+		return cmp.Compare(strings.ToLower(resources.ID(a)), strings.ToLower(resources.ID(b)))
 	})
 	for _, obj := range objects {
 		attach(obj, resourceNode(obj))
@@ -100,8 +93,8 @@ func Read(ctx context.Context, reader client.Reader, key client.ObjectKey) (*Nod
 	return root, err
 }
 
-func ownerNode(kind string, obj owner) *Node {
-	node := &Node{Kind: kind, Name: obj.GetName(), State: "Pending"}
+func ownerNode(obj infrav1.Owner) *Node {
+	node := &Node{Kind: kinds.Of(obj).Kind, Name: obj.GetName(), State: "Pending"}
 	if ready := conditions.Get(obj, clusterv1.ReadyCondition); ready != nil {
 		node.State = cmp.Or(ready.Reason, Ready)
 		node.Waiting = strings.FieldsFunc(ready.Message, func(r rune) bool { return r == '\n' })
@@ -113,7 +106,7 @@ func ownerNode(kind string, obj owner) *Node {
 }
 
 func resourceNode(obj asoservice.Object) *Node {
-	node := &Node{Kind: kinds.Of(obj).Kind, Name: obj.AzureName(), ID: genruntime.GetResourceIDOrDefault(obj), Ownership: asoservice.StateOf(obj)}
+	node := &Node{Kind: kinds.Of(obj).Kind, Name: obj.AzureName(), ID: resources.ID(obj), Ownership: asoservice.StateOf(obj)}
 	ready, _ := asoconditions.GetCondition(obj, asoconditions.ConditionTypeReady)
 	switch seen := asoservice.Observe(obj); {
 	case !obj.GetDeletionTimestamp().IsZero():
@@ -137,7 +130,7 @@ func (n *Node) handDown() {
 	n.Waiting = slices.DeleteFunc(n.Waiting, func(line string) bool {
 		subject, cause, _ := strings.Cut(line, ": ")
 		kind, name, _ := strings.Cut(subject, " ")
-		if cause == "" || strings.Contains(name, " ") || !asoKinds()[kind] {
+		if cause == "" || strings.Contains(name, " ") || !slices.ContainsFunc(kinds.ASO(), func(known schema.GroupVersionKind) bool { return known.Kind == kind }) {
 			return false
 		}
 		i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Kind == kind && child.Name == name })
@@ -151,11 +144,3 @@ func (n *Node) handDown() {
 		return true
 	})
 }
-
-var asoKinds = sync.OnceValue(func() map[string]bool {
-	names := map[string]bool{}
-	for _, kind := range kinds.ASO() {
-		names[kind.Kind] = true
-	}
-	return names
-})
