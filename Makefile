@@ -49,13 +49,13 @@ build: ## Build the commands in cmd/ into bin/
 	go build -o bin/ ./cmd/...
 
 .PHONY: test-fast
-test-fast: ## Run the tests that need no stack, with the race detector
-	go test -race -vet=off -ldflags=-w $$(go list ./... | grep -Ev '$(NEED_STACK)') $(TESTFLAGS)
+test-fast: ## Run the tests that need no stack, with the race detector and fewer seeds
+	go test -race -short -vet=off -ldflags=-w $$(go list ./... | grep -Ev '$(NEED_STACK)') $(TESTFLAGS)
 
 # -count=1 because the test cache cannot see that the manager's binary has changed. `make vet` has all of vet's checks.
 .PHONY: test
-test: test-fast ## Run every test; ASO=full uses the released ASO controller
-	go test -count=1 -vet=off -ldflags=-w -timeout 45m $$(go list ./... | grep -E '$(NEED_STACK)') $(TESTFLAGS)
+test: ## Run every test; ASO=full uses the released ASO controller
+	go test -count=1 -vet=off -ldflags=-w -timeout 45m ./... $(TESTFLAGS)
 
 .PHONY: parity
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>

@@ -38,10 +38,9 @@ type Pool struct {
 	Blocked    error
 	NoRollouts bool
 
-	// Set is the scale set's object, or nil. Principal is that of its system-assigned identity, or "".
-	Set       *ScaleSet
-	Principal string
-	Members   []Member
+	// Set is the scale set's object, or nil.
+	Set     *ScaleSet
+	Members []Member
 	// Searching holds the numbers of the instances to look for.
 	Searching []int
 }
@@ -79,11 +78,8 @@ var PoolTable = func() *asoservice.Plan[*Pool] {
 	set.PostResource = explainModelLimit
 
 	t := &asoservice.Plan[*Pool]{}
-	t.Add(roles(func(p *Pool) ([]*authorization.RoleAssignment, error) {
-		if p.Principal == "" {
-			return nil, nil
-		}
-		return p.Specs.RoleAssignments(p.Principal), nil
+	t.Add(roles(func(p *Pool, principal string) []*authorization.RoleAssignment {
+		return p.Specs.RoleAssignments(principal)
 	}), t.Add(set))
 	t.Add(searchRow)
 	return t

@@ -80,8 +80,8 @@ func TestEachModesNextStep(t *testing.T) {
 		"settled":                               {nil, "0 [] []", "0 [] []"},
 		"one more":                              {[]change{replicas(3)}, "1 [] []", "1 [] [3]"},
 		"the marked one goes":                   {[]change{replicas(1), marked}, "0 [1] []", "0 [1] []"},
-		"a new model surges first":              {[]change{outdated}, "1 [] []", "1 [] [3]"},
-		"but not before the set has it":         {[]change{outdated, oldSet}, "0 [] []", "1 [] [3]"},
+		"a new model surges first":              {[]change{outdated}, "1 [] []", "1 [] [1]"},
+		"but not before the set has it":         {[]change{outdated, oldSet}, "0 [] []", "1 [] [1]"},
 		"nor with rollouts off":                 {[]change{outdated, noRollouts}, "0 [] []", "0 [] []"},
 		"nor if no replacement can be made":     {[]change{outdated, blocked}, "0 [] []", "0 [] []"},
 		"a Node that never turns ready halts":   {[]change{replicas(1), outdated, secondIsBroken}, "0 [] []", "0 [] []"},
@@ -162,6 +162,19 @@ func TestTheSearchForInstances(t *testing.T) {
 	} {
 		if got := p.Search(test.probes, test.hints); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
+		}
+	}
+}
+
+func TestAnUnreadIdentityMakesNoOrphanOfItsRole(t *testing.T) {
+	for name, test := range map[string]struct {
+		base  Base
+		waits bool
+	}{"not read": {Base{}, true}, "none": {Base{Principal: new("")}, false}, "its set has gone": {Base{Deleting: true}, false}} {
+		p := settled(t, infrav1.OrchestrationUniform)
+		p.Base = test.base
+		if _, err := PoolTable.Preview(p); (len(asoservice.ResultOf(err).Waiting) > 0) != test.waits {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

@@ -29,17 +29,21 @@ func Kinds() []asoservice.Object {
 
 // Base is what every table reads.
 type Base struct {
-	Object client.Object
-	Stamps asoservice.Marks
+	Object   client.Object
+	Stamps   asoservice.Marks
+	Deleting bool
 	// Keep is a person's word that the resources outlive their objects.
 	Keep bool
 	// Doomed is the group whose deletion takes its contents with it, or "".
 	Doomed string
 	// Heir gets the objects of what goes with that group, and deletes it if the group stays after all.
 	Heir client.Object
+	// Principal is the system-assigned identity of the owner's VM or scale set: "" if it has none, and nil if that is not known.
+	Principal *string
 }
 
 func (b Base) Owner() client.Object    { return b.Object }
+func (b Base) base() Base              { return b }
 func (b Base) Marks() asoservice.Marks { return b.Stamps }
 
 func (b Base) fate(asoservice.Object) asoservice.Deleted {
@@ -58,6 +62,7 @@ func (b Base) heir(live asoservice.Object) client.Object {
 
 type scope interface {
 	asoservice.Scope
+	base() Base
 	fate(live asoservice.Object) asoservice.Deleted
 	heir(live asoservice.Object) client.Object
 }
@@ -94,8 +99,17 @@ func proved[T asoservice.Object, S scope](owns func(S, T) bool, service asoservi
 }
 
 // roles never leaves an assignment to the group's deletion: Azure keeps those of a deleted identity, and they count against a limit.
-func roles[S scope](specs func(S) ([]*authorization.RoleAssignment, error)) asoservice.Step[S] {
-	service := row("role-assignments", "RoleAssignmentReady", specs, policy{proof: byValue})
+func roles[S scope](build func(S, string) []*authorization.RoleAssignment) asoservice.Step[S] {
+	service := row("role-assignments", "RoleAssignmentReady", func(s S) ([]*authorization.RoleAssignment, error) {
+		switch b := s.base(); {
+		case ptr.Deref(b.Principal, "") != "":
+			return build(s, *b.Principal), nil
+		case b.Principal == nil && !b.Deleting:
+			// An empty list would make orphans of the assignments that there are.
+			return nil, asoservice.Pending("reading the system-assigned identity")
+		}
+		return nil, nil
+	}, policy{proof: byValue})
 	service.Heir = nil
 	return proved(func(_ S, assignment *authorization.RoleAssignment) bool {
 		return strings.EqualFold(ptr.Deref(assignment.Status.PrincipalId, ""), ptr.Deref(assignment.Spec.PrincipalId, "-"))

@@ -128,7 +128,7 @@ func TestDisksGetObjectsOnlyIfTheirVMMayLeaveThem(t *testing.T) {
 	} {
 		vm := answered(&compute.VirtualMachine{}, specs.ID(), test.state, test.reason)
 		vm.Status.StorageProfile = &compute.StorageProfile_STATUS{OsDisk: &compute.OSDisk_STATUS{DeleteOption: new(compute.DeleteOption_STATUS(test.option))}}
-		disks, err := (&VM{Specs: specs, Live: vm, Deleting: test.deleting}).disks()
+		disks, err := (&VM{Base: Base{Deleting: test.deleting}, Specs: specs, Live: vm}).disks()
 		names := []string{}
 		for _, id := range IDs(disks) {
 			names = append(names, path.Base(id))

@@ -24,11 +24,10 @@ type VM struct {
 	// Specs is nil for a VM that Azure made. Instance is its instance object.
 	Specs    *machinespec.Machine
 	Instance *compute.VirtualMachine
-	// Live is the VM's object, or nil. Principal is that of its system-assigned identity, or "".
-	Live      *compute.VirtualMachine
-	Principal string
+	// Live is the VM's object, or nil.
+	Live *compute.VirtualMachine
 	// Existed is set once the VM has been made. From then on, it and its NICs are never created.
-	Existed, Deleting bool
+	Existed bool
 	// MaxAge is how old the VM's status may be, or zero for as old as ASO lets it.
 	MaxAge time.Duration
 	// UnusedIn holds the groups in which no one can have used the VM's name yet.
@@ -49,7 +48,9 @@ func VMTable(complete Bootstrapped) *asoservice.Plan[*VM] {
 	t.Add(proved(leadsToOwnNIC, ofVM("nat-rules", "InboundNATRulesReady", (*spec).NATRules, policy{writes: once, proof: byParent, identifying: []string{"frontendPort"}})))
 	t.Add(ofVM("nics", "NetworkInterfacesReady", (*spec).NetworkInterfaces, policy{writes: once, deleted: asoservice.WithOwner}))
 	vm := t.Add(vmRow(complete), t.Add(diskRow()))
-	t.Add(roles((*VM).roleAssignments), vm)
+	t.Add(roles(func(s *VM, principal string) []*authorization.RoleAssignment {
+		return s.Specs.RoleAssignments(principal)
+	}), vm)
 	// An extension can be added to a live VM, and goes with it.
 	extensions := ofVM("extensions", "BootstrapSucceeded", (*spec).Extensions, policy{writes: once, proof: byParent})
 	extensions.Creation, extensions.Heir = nil, nil
@@ -132,17 +133,6 @@ func vmRow(complete Bootstrapped) asoservice.Service[*compute.VirtualMachine, *V
 		set := vm.Status.VirtualMachineScaleSet
 		return s.InstanceOf != "" && set != nil && strings.EqualFold(ptr.Deref(set.Id, ""), s.InstanceOf)
 	}, service)
-}
-
-func (s *VM) roleAssignments() ([]*authorization.RoleAssignment, error) {
-	switch {
-	case s.Principal != "":
-		return s.Specs.RoleAssignments(s.Principal), nil
-	case !s.Deleting && (s.Live == nil || s.Live.Status.Id == nil):
-		// The VM has finished since the scope was read.
-		return nil, asoservice.Pending("waiting for the VM")
-	}
-	return nil, nil
 }
 
 // diskRow makes objects only to delete disks that their VM may leave behind: CAPZ's VMs always do,

@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest"
 )
 
 // instances reads words such as "a:cr", oldest first. The flags are current, ready, failed, deleting and marked.
@@ -203,7 +205,7 @@ func (w *world) settle(nodesJoin bool) {
 }
 
 func TestRolloutsKeepTheirLimitsAndEnd(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(spectest.Seeds(300)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := &world{T: t, Rand: rand.New(rand.NewPCG(seed, 0))}
 			w.edit()

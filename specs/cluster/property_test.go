@@ -77,7 +77,7 @@ func (d clusterDice) spec() string {
 }
 
 func TestAnyValidClusterGivesSoundObjects(t *testing.T) {
-	const runs = 300
+	runs := spectest.Seeds(300)
 	valid := 0
 	for seed := range uint64(runs) {
 		dice := clusterDice{rand.New(rand.NewPCG(seed, 1))}
@@ -144,7 +144,7 @@ func checkClusterReferences(t *testing.T, c *cluster.Cluster) {
 
 func TestAdmissionRefusesNoise(t *testing.T) {
 	previous := demoAzureCluster(t, "")
-	for seed := range int64(500) {
+	for seed := range int64(spectest.Seeds(500)) {
 		obj := demoAzureCluster(t, "")
 		roles := []infrav1.SubnetRole{infrav1.SubnetNode, infrav1.SubnetControlPlane, infrav1.SubnetCluster, infrav1.SubnetBastion, ""}
 		randfill.NewWithSeed(seed).NumElements(0, 3).NilChance(0.3).Funcs(

@@ -32,7 +32,7 @@ func TestEveryMachineFieldIsHeeded(t *testing.T) {
 }
 
 func TestAnyValidMachineGivesValidObjects(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(spectest.Seeds(200)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			d := vmtest.Dice{Rand: rand.New(rand.NewPCG(seed, 1))}
 			in := machineInput(t, d.Cluster()+d.Some([]string{"location: West US"}), d.Identity()+d.Template()+d.Some(

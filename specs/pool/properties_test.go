@@ -38,7 +38,7 @@ func TestEveryPoolFieldIsHeeded(t *testing.T) {
 }
 
 func TestAnyValidPoolGivesValidObjects(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(spectest.Seeds(200)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			d := vmtest.Dice{Rand: rand.New(rand.NewPCG(seed, 2))}
 			in := poolInput(t, d.Cluster(), d.Identity()+d.Some([]string{"orchestrationMode: Flexible"}, []string{"zoneBalance: true, platformFaultDomainCount: 1"})+

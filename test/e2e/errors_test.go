@@ -51,18 +51,19 @@ func TestAzuresRefusalsAreReportedOnceAndRetried(t *testing.T) {
 func TestACorrectedSpecIsTriedWithoutWaiting(t *testing.T) {
 	f := newFixture(t, calm)
 	m := f.newCluster("correct").up().newWorker("correct-worker")
-	f.Cloud.Inject(azuresim.Fault{Prefix: m.vmID(), Method: "PUT", Count: 1, Status: 409, Code: "SkuNotAvailable"})
+	mend := f.Cloud.Inject(azuresim.Fault{Prefix: m.vmID(), Method: "PUT", Status: 409, Code: "SkuNotAvailable"})
 	f.awaitNotReady(m.submit().azure, "SkuNotAvailable")
-	held := func() string {
+	record := func() string {
 		return f.asoObject(m.vmID()).GetAnnotations()["aso.infrastructure.cluster.x-k8s.io/record"]
 	}
-	f.Eventually(held).Should(ContainSubstring("SkuNotAvailable"))
+	f.Eventually(record).Should(ContainSubstring("SkuNotAvailable"))
 
 	// With the backoff pushed out of reach, only the edit can end it.
 	vm := f.asoObject(m.vmID())
 	f.edit(vm, func() {
-		annotate(vm, "aso.infrastructure.cluster.x-k8s.io/record", retryAt.ReplaceAllString(held(), `"retryAt":"2999-01-01T00:00:00Z"`))
+		annotate(vm, "aso.infrastructure.cluster.x-k8s.io/record", retryAt.ReplaceAllString(record(), `"retryAt":"2999-01-01T00:00:00Z"`))
 	})
+	mend()
 	f.edit(m.azure, func() { m.azure.Spec.VMSize = "Standard_D4s_v3" })
 	f.awaitReady(m.azure)
 	f.Expect(f.inAzure(m.vmID()).String("properties.hardwareProfile.vmSize")).To(Equal("Standard_D4s_v3"))

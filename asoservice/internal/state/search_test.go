@@ -197,7 +197,11 @@ func search(seed uint64, next decider) *world {
 
 func TestNoInterleavingDoesHarm(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(searchSeeds) {
+	seeds := uint64(searchSeeds)
+	if testing.Short() {
+		seeds /= 10
+	}
+	for seed := range seeds {
 		if w := search(seed, Next); len(w.violations) > 0 {
 			first := slices.IndexFunc(w.history, func(event string) bool { return strings.Contains(event, "VIOLATION") })
 			t.Fatalf("seed %d, %s:\n%s", seed, w.kind, strings.Join(w.history[max(0, first-25):first+1], "\n"))

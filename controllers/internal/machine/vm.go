@@ -27,9 +27,8 @@ type VM struct {
 // Scope returns all that the tables read.
 func (s *VM) Scope() *resources.VM {
 	in := s.In
-	in.Base, in.Deleting = s.Base(), owner.Deleting(s.Object)
-	if vm := in.Live; vm != nil && vm.Status.Identity != nil && resources.Ours(vm) {
-		in.Principal = ptr.Deref(vm.Status.Identity.PrincipalId, "")
+	if in.Base = s.Base(); in.Live != nil && in.Live.Status.Id != nil && resources.Ours(in.Live) {
+		in.Principal = new(ptr.Deref(ptr.Deref(in.Live.Status.Identity, compute.VirtualMachineIdentity_STATUS{}).PrincipalId, ""))
 	}
 	return &in
 }

@@ -103,7 +103,7 @@ func (s *Session) External() bool {
 
 // Base returns what every table reads.
 func (s *Session) Base() resources.Base {
-	return resources.Base{Object: s.Object, Stamps: s.marks(), Keep: s.KeepsResources(), Doomed: s.Doomed, Heir: s.AzureCluster}
+	return resources.Base{Object: s.Object, Stamps: s.marks(), Deleting: Deleting(s.Object), Keep: s.KeepsResources(), Doomed: s.Doomed, Heir: s.AzureCluster}
 }
 
 func (s *Session) ClusterDeleting() bool { return s.Cluster != nil && Deleting(s.Cluster) }

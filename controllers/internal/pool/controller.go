@@ -36,8 +36,8 @@ type session struct {
 // scope returns all that the table reads.
 func (s *session) scope() *resources.Pool {
 	in := s.pool.Pool
-	if in.Base = s.Base(); in.SetExists() && in.Set.Status.Identity != nil {
-		in.Principal = ptr.Deref(in.Set.Status.Identity.PrincipalId, "")
+	if in.Base = s.Base(); in.SetExists() {
+		in.Principal = new(ptr.Deref(ptr.Deref(in.Set.Status.Identity, compute.VirtualMachineScaleSetIdentity_STATUS{}).PrincipalId, ""))
 	}
 	return &in
 }

@@ -49,7 +49,7 @@ func (r *renderer) within(in site, owner Key) bool {
 }
 
 func machineResources(m *machinespec.Machine, generatedKey bool) []Resource {
-	scope := func(principal string) *resources.VM { return &resources.VM{Specs: m, Principal: principal} }
+	scope := func(base resources.Base) *resources.VM { return &resources.VM{Base: base, Specs: m} }
 	all := slices.Concat(preview(resources.AvailabilitySet("", ""), scope), preview(resources.VMTable(nil), scope))
 	for _, resource := range all {
 		resource.markOSProfile(generatedKey)
@@ -157,7 +157,7 @@ func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) 
 		Key: azure.Key, Cluster: in.name, Replicas: replicasOf(machinePool.Spec.Replicas),
 		Template: map[string]any{"model": p.Model()}, NeverRolls: !p.CanRoll(),
 	}
-	owner.Resources = preview(resources.PoolTable, func(principal string) *resources.Pool { return &resources.Pool{Specs: p, Principal: principal} })
+	owner.Resources = preview(resources.PoolTable, func(base resources.Base) *resources.Pool { return &resources.Pool{Base: base, Specs: p} })
 	if set := owner.Resources[0]; p.Mode() == infrav1.OrchestrationUniform {
 		set.set(int64(owner.Replicas), "sku", "capacity")
 		set.markOSProfile(p.NeedsSSHKey())

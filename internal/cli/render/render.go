@@ -181,7 +181,7 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *clusterspec.C
 	}
 
 	owner := &Owner{Key: o.Key, Cluster: cluster.Name, KeepsGroups: azureCluster.KeepsResourceGroups()}
-	owner.Resources = preview(resources.ClusterTable, func(string) *resources.Cluster { return &resources.Cluster{Specs: c, VnetKnown: true} })
+	owner.Resources = preview(resources.ClusterTable, func(resources.Base) *resources.Cluster { return &resources.Cluster{Specs: c, VnetKnown: true} })
 	for i := range owner.Resources {
 		resource := &owner.Resources[i]
 		// No subnet has the empty name, so this asks about the vnet.

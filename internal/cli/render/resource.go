@@ -16,6 +16,7 @@ import (
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 )
 
 const (
@@ -55,9 +56,9 @@ func (r Resource) Manifest(namespace, cluster string) *unstructured.Unstructured
 
 // preview lists what a table would create. The principal of a system-assigned identity is not known yet, and unless
 // the spec names a role assignment, neither is that name.
-func preview[S asoservice.Scope](table *asoservice.Plan[S], scope func(principal string) S) (all []Resource) {
-	planned, err := table.Preview(scope(Later))
-	other, otherErr := table.Preview(scope("another"))
+func preview[S asoservice.Scope](table *asoservice.Plan[S], scope func(resources.Base) S) (all []Resource) {
+	planned, err := table.Preview(scope(resources.Base{Principal: new(Later)}))
+	other, otherErr := table.Preview(scope(resources.Base{Principal: new("another")}))
 	utilruntime.Must(errors.Join(err, otherErr)) // A table waits only for what the scope says is known.
 	for i, p := range planned {
 		resource := newResource(p.Object)
