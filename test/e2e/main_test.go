@@ -2,7 +2,6 @@
 package e2e
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -54,8 +53,7 @@ func (s *sharedStack) start(t *testing.T) *sharedStack {
 // startStack keeps the logs under $CAPASO_LOGS, if that is set.
 func startStack(name string, options stack.Options) (*stack.Stack, error) {
 	options.Scheme = kinds.NewScheme()
-	// The API servers collect garbage seldom, to save CPU, until they near their share of 8 GB.
-	options.Env = []string{"GOGC=400", "GOMEMLIMIT=" + cmp.Or(map[string]string{"calm": "1500MiB"}[name], "900MiB")}
+	options.Env = []string{"GOGC=400"} // CPU is scarcer than memory here. A memory limit makes the API servers thrash.
 	if logs := os.Getenv("CAPASO_LOGS"); logs != "" {
 		options.Dir = filepath.Join(logs, name)
 	}
@@ -72,7 +70,7 @@ func ownStack(t *testing.T, name string, options stack.Options) *sharedStack {
 }
 
 // The tests mostly wait, so more can run at once than there are cores. Memory limits the stacks.
-var sharers, ownStacks = make(chan struct{}, 6), make(chan struct{}, 2)
+var sharers, ownStacks = make(chan struct{}, 7), make(chan struct{}, 2)
 
 func takeTurn(t *testing.T, running chan struct{}) {
 	running <- struct{}{}

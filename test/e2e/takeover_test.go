@@ -62,7 +62,6 @@ func TestStoredClustersAreTakenUp(t *testing.T) {
 
 	for dir := range format1 {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
-			t.Parallel()
 			c := clusters[dir].in(t)
 			c.awaitAllReady()
 			c.Consistently(func() []string { return c.writesSince(c.since, c.account) }).Should(BeEmpty())
@@ -71,7 +70,6 @@ func TestStoredClustersAreTakenUp(t *testing.T) {
 	}
 	for _, dir := range capz {
 		t.Run("CAPZ "+filepath.Base(dir), func(t *testing.T) {
-			t.Parallel()
 			c := clusters[dir].in(t)
 			c.awaitAllReady()
 			c.awaitQuiet()
