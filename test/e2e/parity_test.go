@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -47,8 +46,13 @@ func TestParity(t *testing.T) {
 				t.Error(strings.ReplaceAll(difference, f.account, ""))
 			}
 
-			writes := slices.Sorted(slices.Values(f.writesSince(time.Time{}, f.account)))
-			f.Expect(slices.Compact(slices.Clone(writes))).To(Equal(writes), "each resource is written once")
+			writes := map[string]int{}
+			for _, request := range f.Cloud.Requests(f.account) {
+				if request.IsWrite() {
+					writes[request.ID]++
+				}
+			}
+			f.Expect(writes).To(HaveEach(1), "each resource is written once")
 
 			f.remove(clusters...)
 			f.awaitGone(clusters...)
