@@ -63,7 +63,7 @@ parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASE
 
 .PHONY: chaos
 chaos: ## Edit clusters at random while processes die and Azure fails; SEED=1 FAULTS=200
-	CHAOS_SEED="$(or $(SEED),1)" CHAOS_FAULTS="$(or $(FAULTS),200)" go test -count=1 -timeout 90m -v -run '^TestChaos$$' ./test/e2e
+	CHAOS_RACE=1 CHAOS_SEED="$(or $(SEED),1)" CHAOS_FAULTS="$(or $(FAULTS),200)" go test -count=1 -timeout 90m -v -run '^TestChaos$$' ./test/e2e
 
 .PHONY: bench
 bench: ## Time the provider on the local stack, beside a bare loop over ASO

@@ -54,8 +54,11 @@ func TestChaos(t *testing.T) {
 	if err := cmp.Or(seedErr, faultsErr); err != nil {
 		t.Fatalf("CHAOS_SEED and CHAOS_FAULTS must be whole numbers: %v", err)
 	}
-	racing := stack.Options{ManagerBinary: build(t, "./cmd/manager", "-race")}
-	c := &chaos{fixture: newSerialFixture(t, ownStack(t, "chaos", racing)), random: rand.New(rand.NewPCG(seed, 0))}
+	var options stack.Options
+	if os.Getenv("CHAOS_RACE") != "" { // With empty caches that build takes six minutes.
+		options.ManagerBinary = build(t, "./cmd/manager", "-race")
+	}
+	c := &chaos{fixture: newSerialFixture(t, ownStack(t, "chaos", options)), random: rand.New(rand.NewPCG(seed, 0))}
 	c.neighbour = c.inAnotherNamespace()
 	c.seedVnet(c.seedGroup("theirs"), "their-vnet", "10.0.0.0/8", "their-subnet", "10.200.0.0/16")
 	for slot := range c.clusters {

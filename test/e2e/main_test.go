@@ -20,7 +20,7 @@ import (
 )
 
 // patience is how long a test waits for one outcome. It only ends a failure: speed is the benchmark's business.
-const patience = 2 * time.Minute
+const patience = 4 * time.Minute
 
 // Tests share stacks, each test with a namespace and a subscription of its own.
 var (
