@@ -68,7 +68,7 @@ linters:
           deny:
             - {pkg: reflect, desc: use an accessor or a table}
         product:
-          files: ["$all", "!${base-path}/hack/**", "!${base-path}/test/**", "!$test"]
+          files: ["$all", "!${base-path}/hack/**", "!${base-path}/test/**", "!${base-path}/internal/spectest/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/clusterapiprovideraso/cluster-api-provider-aso/hack, desc: they are for development}

@@ -97,7 +97,8 @@ func (s *step) apply(ctx context.Context) Result {
 	var ready []Object
 	var unready []azureID
 	for _, w := range all {
-		it, result := byID[w.id], Result{}
+		var result Result
+		it := byID[w.id]
 		if it == nil {
 			it, result = s.begin(ctx, w)
 		} else {

@@ -13,7 +13,7 @@ const (
 	// KeepResourceGroupAnnotation keeps an AzureCluster's resource groups when it is deleted, with any value but "false".
 	// All that the cluster made in them is still deleted.
 	KeepResourceGroupAnnotation = AnnotationPrefix + "keep-resource-group"
-	// AdoptAnnotation, on an AzureCluster, lists the Azure IDs that a person hands over to it, separated by commas.
+	// AdoptAnnotation lists the Azure IDs that a person hands over to an AzureCluster, separated by commas.
 	AdoptAnnotation = AnnotationPrefix + "adopt"
 	// AzureResourcesAnnotation says what an object's deletion does in Azure: [KeepResources] or [DeleteResources].
 	// On an AzureCluster it also covers the machines and pools that go with the cluster.

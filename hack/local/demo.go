@@ -163,7 +163,7 @@ func (t *tour) awaitPaused(ctx context.Context) error {
 	_, err := t.until(ctx, func(now snapshot) error {
 		if now.count(func(o object) bool {
 			_, blocked := o.GetAnnotations()[kinds.BlockMoveAnnotation]
-			return (o.GetKind() == "AzureCluster" || o.GetKind() == "AzureMachine") && blocked
+			return o.GetKind() == "AzureCluster" && blocked
 		}) > 0 {
 			return errors.New("the provider has not heeded the annotation")
 		}
@@ -182,8 +182,8 @@ func (t *tour) pauseAndScale(ctx context.Context) error {
 		return err
 	}
 	if _, err := t.until(ctx, func(now snapshot) error {
-		if now.count(func(o object) bool { return o.GetKind() == "AzureMachine" }) < 4 {
-			return errors.New("there is no new AzureMachine")
+		if now.count(func(o object) bool { return o.GetKind() == "Machine" }) < 4 {
+			return errors.New("there is no new Machine")
 		}
 		return nil
 	}); err != nil {

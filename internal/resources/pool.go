@@ -19,8 +19,8 @@ import (
 const (
 	// ModelAnnotation holds, on a pool, the model that it wants, and on a pool machine, the one that it was made from.
 	ModelAnnotation = infrav1.AnnotationPrefix + "model"
-	// A set says which model its new instances get. Until its first update that is FirstModelAnnotation,
-	// on the pool; from then on it is modelTag, which Azure accepts or refuses together with the model.
+	// FirstModelAnnotation is on the pool, and says which model the set's new instances get until its first update.
+	// From then on that is modelTag, which Azure accepts or refuses together with the model.
 	FirstModelAnnotation = infrav1.AnnotationPrefix + "first-model"
 	modelTag             = "capaso-model"
 	// ModelUnknown is that of what CAPZ made and had yet to replace.

@@ -48,9 +48,7 @@ type asoState struct {
 
 type gatewayEdit = func(*network.NatGateway)
 
-func policy(value string) gatewayEdit {
-	return func(obj *network.NatGateway) { obj.Annotations[asomodel.Policy] = value }
-}
+func toSkip(obj *network.NatGateway) { obj.Annotations[asomodel.Policy] = "skip" }
 
 func blocked(obj *network.NatGateway) {
 	obj.Spec.SourceVirtualNetwork = &network.SubResource{Reference: &genruntime.ResourceReference{Group: "resources.azure.com", Kind: "ResourceGroup", Name: "SEALED"}}
@@ -84,7 +82,7 @@ func TestASO(t *testing.T) {
 			w.change("Succeeded", opened)
 			w.change("Succeeded", refreshed)
 			w.change("ReferenceNotFound", blocked)
-			w.change("Succeeded", policy("skip"), refreshed)
+			w.change("Succeeded", toSkip, refreshed)
 			w.removeInAzure()
 			w.change("AzureResourceNotFound", refreshed)
 		},
@@ -106,12 +104,12 @@ func TestASO(t *testing.T) {
 		"a read forgets the operation in flight": func(w *twins) {
 			w.hold()
 			w.change("Reconciling", opened)
-			w.change("Succeeded", policy("skip"), blocked)
+			w.change("Succeeded", toSkip, blocked)
 			w.finish("Succeeded")
 		},
 		"an armed object is not sent, and takes its resource along": func(w *twins) {
 			w.change("Succeeded", opened)
-			w.change("Succeeded", policy("skip"), refreshed)
+			w.change("Succeeded", toSkip, refreshed)
 			w.change("Failed", armed)
 			w.delete()
 		},
@@ -122,7 +120,7 @@ func TestASO(t *testing.T) {
 		"an operatorSpec with content can be refreshed": func(w *twins) {
 			w.change("Succeeded", opened)
 			for _, export := range []core.DestinationExpression{{Name: "theirs", Key: "id", Value: "self.status.id"}, {Name: "gateway-refresh", Key: "refresh", Value: `"refresh"`}} {
-				w.change("Succeeded", policy("skip"), func(obj *network.NatGateway) {
+				w.change("Succeeded", toSkip, func(obj *network.NatGateway) {
 					if obj.Spec.OperatorSpec == nil {
 						refreshed(obj)
 					}
@@ -183,7 +181,7 @@ func (w *twins) change(reason string, edits ...gatewayEdit) {
 		return final(w.Client.Update(w.ctx, w.real))
 	}).Should(Succeed())
 
-	edited := &network.NatGateway{ObjectMeta: *w.model.ObjectMeta.DeepCopy()}
+	edited := &network.NatGateway{ObjectMeta: *w.model.DeepCopy()}
 	w.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(w.model.Spec, &edited.Spec)).To(Succeed())
 	for _, edit := range edits {
 		edit(edited)

@@ -158,14 +158,14 @@ func TestAMistypedNameInSomeoneElsesNetworkBuildsNothing(t *testing.T) {
 	vnet := f.seedSharedVnet(group)
 	mustExist := func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.Vnet.MustExist = true }
 	noVnet := f.newCluster("vnet", onVnet("network", "shard-vnet"), mustExist).submit()
-	noGroup := f.newCluster("group", onVnet("netwrok", "shared-vnet"), mustExist).submit()
+	noGroup := f.newCluster("group", onVnet("networkk", "shared-vnet"), mustExist).submit()
 	c := f.newCluster("subnet", onVnet("network", "shared-vnet"), mustExist, subnets(subnet("cp", "control-plane"), subnet("ndoes", "node"))).submit()
 	f.awaitNotReady(noVnet.azure, "False ResourceGone", "VirtualNetwork shard-vnet", "spec.networkSpec.vnet.name")
-	f.awaitNotReady(noGroup.azure, "False ResourceGone", "ResourceGroup netwrok")
+	f.awaitNotReady(noGroup.azure, "False ResourceGone", "ResourceGroup networkk")
 	f.awaitNotReady(c.azure, "False ResourceGone", "VirtualNetworksSubnet ndoes", "cidrBlocks")
 	f.awaitQuiet()
 	f.Expect(f.writesSince(time.Time{}, group)).To(BeEmpty())
-	f.Expect(f.idsWith("netwrok")).To(BeEmpty())
+	f.Expect(f.idsWith("networkk")).To(BeEmpty())
 
 	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets[1].CIDRBlocks = []string{"172.30.2.0/24"} })
 	f.awaitReady(c.azure)

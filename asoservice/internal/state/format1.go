@@ -32,7 +32,7 @@ func fromFormat1(obj *aso.Object, rec Record, text []byte) Record {
 	switch {
 	case old.Problem != nil:
 		rec.Outcome = Refused
-	case !sealed && obj.Writable() && !(obj.Answered() && obj.Found()):
+	case !sealed && obj.Writable() && (!obj.Answered() || !obj.Found()):
 		rec.Outcome = Sent
 	}
 	if rec.Guest = true; sealed || obj.HasSecrets() {

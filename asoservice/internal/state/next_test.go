@@ -53,9 +53,10 @@ func (s *situation) next() Action { return Next(s.Observed, s.wanted, s.policy, 
 func answer(reason string) change {
 	return func(s *situation) {
 		ready := conditions.Condition{Type: "Ready", Status: "False", Reason: reason, Severity: "Warning", ObservedGeneration: 1, LastTransitionTime: metav1.NewTime(now.Add(-time.Hour))}
-		if reason == "Succeeded" {
+		switch reason {
+		case "Succeeded":
 			ready.Status, ready.Severity = "True", ""
-		} else if reason == "Reconciling" {
+		case "Reconciling":
 			ready.Severity = "Info"
 		}
 		s.Object.Ready = ready

@@ -25,7 +25,7 @@ func (s *session) inheritGuests() {
 func (s *session) noteGuests(live []asoservice.Object, complete bool) {
 	guests := sets.New[string]()
 	if !complete {
-		guests.Insert(owner.IdList(s.AzureCluster, owner.GuestsAnnotation)...)
+		guests.Insert(owner.IDList(s.AzureCluster, owner.GuestsAnnotation)...)
 	}
 	for _, obj := range live {
 		switch id, seen := resources.ID(obj), asoservice.Observe(obj); {

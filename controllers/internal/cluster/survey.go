@@ -96,6 +96,7 @@ func (s *session) firstTry(activity string) (at time.Time, first bool) {
 func (s *session) readWorkload(ctx context.Context) ([]corev1.PersistentVolume, []corev1.Service, error) {
 	ctx, cancel := context.WithTimeout(ctx, surveyTry)
 	defer cancel()
+	//nolint:staticcheck // Its successor keeps a connection and a cache, and this is one read.
 	config, err := remote.RESTConfig(ctx, owner.FieldOwner, s.Uncached, client.ObjectKey{Namespace: s.AzureCluster.Namespace, Name: s.ClusterName})
 	if err != nil {
 		return nil, nil, err

@@ -61,7 +61,7 @@ func reconcileMachine(ctx context.Context, shared *owner.Session, azureMachine *
 	s := &session{VM: VM{Session: shared}, azureMachine: azureMachine}
 	s.Table, s.In.Existed = resources.VMTable(s.readBootstrap), azureMachine.Spec.ProviderID != ""
 	var machineErr error
-	s.machine, machineErr = owner.Get[clusterv1.Machine](ctx, s.Env, azureMachine.Namespace, owner.OwnerName(azureMachine, "Machine"))
+	s.machine, machineErr = owner.Get[clusterv1.Machine](ctx, s.Env, azureMachine.Namespace, owner.NameOfOwner(azureMachine, "Machine"))
 	if err := errors.Join(machineErr, s.LoadVM(ctx)); err != nil {
 		return ctrl.Result{}, err
 	}

@@ -71,8 +71,8 @@ func (e *Env) Serves(obj client.Object) bool {
 	return e.WatchFilter == "" || labels.HasWatchLabel(obj, e.WatchFilter)
 }
 
-// OwnerName returns the name of the object's owner of a kind, or "".
-func OwnerName(obj client.Object, kind string) string {
+// NameOfOwner returns the name of the object's owner of a kind, or "".
+func NameOfOwner(obj client.Object, kind string) string {
 	owners := obj.GetOwnerReferences()
 	if i := slices.IndexFunc(owners, func(owner metav1.OwnerReference) bool { return owner.Kind == kind }); i >= 0 {
 		return owners[i].Name
@@ -81,7 +81,7 @@ func OwnerName(obj client.Object, kind string) string {
 }
 
 func ClusterNameOf[T client.Object](obj T) string {
-	return cmp.Or(OwnerName(obj, clusterv1.ClusterKind), obj.GetLabels()[clusterv1.ClusterNameLabel])
+	return cmp.Or(NameOfOwner(obj, clusterv1.ClusterKind), obj.GetLabels()[clusterv1.ClusterNameLabel])
 }
 
 // AzureClusterOf returns nil if the Cluster is nil, or has no AzureCluster.

@@ -64,7 +64,7 @@ func (s *Session) marks() asoservice.Marks {
 		marks.Labels[clusterv1.WatchLabel] = s.WatchFilter
 	}
 	if s.AzureCluster != nil {
-		marks.Granted, marks.Guests = IdList(s.AzureCluster, infrav1.AdoptAnnotation), IdList(s.AzureCluster, GuestsAnnotation)
+		marks.Granted, marks.Guests = IDList(s.AzureCluster, infrav1.AdoptAnnotation), IDList(s.AzureCluster, GuestsAnnotation)
 		marks.WayOut = s.wayOut
 	}
 	return marks
@@ -79,7 +79,7 @@ func (s *Session) wayOut(otherID string) string {
 		infrav1.AdoptAnnotation, s.AzureCluster.Name)
 }
 
-func IdList(obj client.Object, annotation string) []string {
+func IDList(obj client.Object, annotation string) []string {
 	return strings.FieldsFunc(obj.GetAnnotations()[annotation], func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 }
 

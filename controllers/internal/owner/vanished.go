@@ -51,7 +51,7 @@ func (s *Session) word() string {
 func (s *Session) KeepsResources() bool { return s.word() == infrav1.KeepResources }
 
 func (s *Session) awaitWord() asoservice.Result {
-	var target infrav1.Owner = s.Object
+	target := s.Object
 	if s.AzureCluster != nil {
 		target = s.AzureCluster
 	}

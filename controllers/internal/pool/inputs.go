@@ -27,7 +27,7 @@ func (in *inputs) load(ctx context.Context, s *owner.Session) error {
 		return nil
 	}
 	var poolErr error
-	in.MachinePool, poolErr = owner.Get[clusterv1.MachinePool](ctx, s.Env, in.AzurePool.Namespace, owner.OwnerName(in.AzurePool, "MachinePool"))
+	in.MachinePool, poolErr = owner.Get[clusterv1.MachinePool](ctx, s.Env, in.AzurePool.Namespace, owner.NameOfOwner(in.AzurePool, "MachinePool"))
 	sets, setErr := asoservice.List[*resources.ScaleSet](ctx, s.ASO, in.AzurePool)
 	if len(sets) > 0 {
 		in.Set = sets[0]

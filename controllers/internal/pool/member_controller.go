@@ -147,7 +147,7 @@ func (s *memberSession) findDoomedParent(ctx context.Context) (err error) {
 }
 
 func (s *memberSession) Discover(ctx context.Context) asoservice.Result {
-	machine, err := owner.Get[clusterv1.Machine](ctx, s.Env, s.poolMachine.Namespace, owner.OwnerName(s.poolMachine, "Machine"))
+	machine, err := owner.Get[clusterv1.Machine](ctx, s.Env, s.poolMachine.Namespace, owner.NameOfOwner(s.poolMachine, "Machine"))
 	if result := s.AwaitSurvey().And(asoservice.Result{Err: errors.Join(err, s.findDoomedParent(ctx))}); !result.Done() {
 		return result
 	}

@@ -30,18 +30,18 @@ const poolLabel = "azuremachinepool.infrastructure.cluster.x-k8s.io/machine-pool
 // poolKey and machinePoolKey name a pool as a label does. The label outlasts the owner reference, which a restore from
 // backup drops, and so does the garbage collector when the pool is deleted in the foreground.
 func poolKey(poolMachine client.Object) string {
-	return cmp.Or(format.MustFormatValue(owner.OwnerName(poolMachine, "AzureMachinePool")), poolMachine.GetLabels()[poolLabel])
+	return cmp.Or(format.MustFormatValue(owner.NameOfOwner(poolMachine, "AzureMachinePool")), poolMachine.GetLabels()[poolLabel])
 }
 
 func machinePoolKey(machine client.Object) string {
-	return cmp.Or(format.MustFormatValue(owner.OwnerName(machine, "MachinePool")), machine.GetLabels()[clusterv1.MachinePoolNameLabel])
+	return cmp.Or(format.MustFormatValue(owner.NameOfOwner(machine, "MachinePool")), machine.GetLabels()[clusterv1.MachinePoolNameLabel])
 }
 
 func (s *session) loadMembers(ctx context.Context) error {
 	poolMachines, machines := &infrav1.AzureMachinePoolMachineList{}, &clusterv1.MachineList{}
 	if err := errors.Join(
 		s.Find(ctx, poolMachines, s.pool.AzurePool.Namespace, byPool, format.MustFormatValue(s.pool.AzurePool.Name)),
-		s.Find(ctx, machines, s.pool.AzurePool.Namespace, byPool, format.MustFormatValue(owner.OwnerName(s.pool.AzurePool, "MachinePool"))),
+		s.Find(ctx, machines, s.pool.AzurePool.Namespace, byPool, format.MustFormatValue(owner.NameOfOwner(s.pool.AzurePool, "MachinePool"))),
 	); err != nil {
 		return err
 	}

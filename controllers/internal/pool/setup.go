@@ -98,7 +98,7 @@ func (e *reconciler) setupPoolController(ctx context.Context, mgr ctrl.Manager) 
 			return e.Requests(ctx, &infrav1.AzureMachinePoolList{}, member.GetNamespace(), byPool, poolKey(member))
 		}), owner.OnChange(viewMember)).
 		Watches(&clusterv1.Machine{}, e.batched(func(ctx context.Context, machine client.Object) []ctrl.Request {
-			if pool, _ := owner.Get[clusterv1.MachinePool](ctx, e.Env, machine.GetNamespace(), owner.OwnerName(machine, "MachinePool")); pool != nil {
+			if pool, _ := owner.Get[clusterv1.MachinePool](ctx, e.Env, machine.GetNamespace(), owner.NameOfOwner(machine, "MachinePool")); pool != nil {
 				return poolOf(ctx, pool)
 			}
 			return nil
@@ -124,7 +124,7 @@ func (e *reconciler) setupMemberController(ctx context.Context, mgr ctrl.Manager
 		Watches(&infrav1.AzureMachinePool{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, pool client.Object) []ctrl.Request {
 			return e.Requests(ctx, &infrav1.AzureMachinePoolMachineList{}, pool.GetNamespace(), byPool, format.MustFormatValue(pool.GetName()))
 		}), owner.OnChange(func(pool *infrav1.AzureMachinePool) string {
-			return fmt.Sprint(pool.Annotations[resources.ModelAnnotation], annotations.HasPaused(pool), owner.Deleting(pool), owner.OwnerName(pool, "MachinePool"), instancesMissing(pool))
+			return fmt.Sprint(pool.Annotations[resources.ModelAnnotation], annotations.HasPaused(pool), owner.Deleting(pool), owner.NameOfOwner(pool, "MachinePool"), instancesMissing(pool))
 		})).
 		WatchesRawSource(e.workloads.GetClusterSource("azuremachinepoolmachine", e.InCluster(list)))
 	if err := e.ASO.Watch(ctx, e.WatchCluster(b, list), resources.VMTable(nil).Kinds()...); err != nil {
