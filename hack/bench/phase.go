@@ -177,7 +177,7 @@ func unblocked(calls []azuresim.Request, requests []measure.Request, since time.
 			continue
 		}
 		if block := slices.IndexFunc(requests, func(request measure.Request) bool {
-			return request.Class() == "patch virtualmachines 200" && request.Answered.After(call.Time) &&
+			return request.Class() == "patch virtualmachines 200" && request.Received.After(call.Time) &&
 				strings.HasPrefix(request.Object.Name, path.Base(call.ID)+"-")
 		}); block >= 0 {
 			seconds = append(seconds, requests[block].Answered.Sub(call.Time).Seconds())

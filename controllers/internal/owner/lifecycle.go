@@ -24,7 +24,7 @@ import (
 const (
 	StalledRetry = 10 * time.Second
 	// CacheRetry is when to look again at a cache that was behind, in case no event says that it has caught up.
-	CacheRetry = 500 * time.Millisecond
+	CacheRetry = 100 * time.Millisecond
 )
 
 // Lifecycle is what differs between the kinds that own ASO objects.

@@ -25,6 +25,7 @@ type Request struct {
 		Resource, Subresource, Namespace, Name string
 	} `json:"objectRef"`
 	Response struct{ Code int } `json:"responseStatus"`
+	Received time.Time          `json:"requestReceivedTimestamp"`
 	Answered time.Time          `json:"stageTimestamp"`
 }
 
