@@ -143,12 +143,16 @@ func (c *Client) nameOf(owner client.Object) string {
 }
 
 func list(ctx context.Context, c *Client, kind Object, options ...client.ListOption) ([]Object, error) {
-	gvk := c.kindOf(kind)
-	empty, err := c.cached.Scheme().New(gvk.GroupVersion().WithKind(gvk.Kind + "List"))
+	return ListKind(ctx, c.cached, c.cached.Scheme(), c.kindOf(kind), append(options, client.UnsafeDisableDeepCopy)...)
+}
+
+// ListKind returns the objects of one of ASO's kinds, in order of name.
+func ListKind(ctx context.Context, reader client.Reader, scheme *runtime.Scheme, gvk schema.GroupVersionKind, options ...client.ListOption) ([]Object, error) {
+	empty, err := scheme.New(gvk.GroupVersion().WithKind(gvk.Kind + "List"))
 	if err != nil {
 		return nil, err
 	}
-	if err := c.cached.List(ctx, empty.(client.ObjectList), append(options, client.UnsafeDisableDeepCopy)...); err != nil {
+	if err := reader.List(ctx, empty.(client.ObjectList), options...); err != nil {
 		return nil, fmt.Errorf("listing %s objects: %w", gvk.Kind, err)
 	}
 	var objects []Object

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -191,7 +192,12 @@ func (s *step) destroy(ctx context.Context, it *item, observed state.Observed, a
 
 func (p *pass) announce(ctx context.Context, it *item, eventType, reason, what string) {
 	log.FromContext(ctx).Info(describe(it.typed)+" "+what, "resource", it.ID())
-	p.client.events.Eventf(p.owner, it.typed, eventType, reason, reason, "%s", truncate(fmt.Sprintf("%s %s: %s", describe(it.typed), what, it.ID()), maxEventNote))
+	p.client.Event(p.owner, it.typed, eventType, reason, fmt.Sprintf("%s %s: %s", describe(it.typed), what, it.ID()))
+}
+
+// Event raises an event, cut to the length that the API server takes. related may be nil.
+func (c *Client) Event(regarding, related runtime.Object, eventType, reason, note string) {
+	c.events.Eventf(regarding, related, eventType, reason, reason, "%s", truncate(note, maxEventNote))
 }
 
 func (p *pass) readParent(ctx context.Context, id azureID) error {

@@ -59,3 +59,6 @@ func (id azureID) group() azureID {
 	}
 	return ""
 }
+
+// ParentID returns, in lower case, the Azure ID of the resource that an object's is a child of, or "".
+func ParentID(obj Object) string { return string(idOf(obj).parent()) }

@@ -15,6 +15,8 @@ import "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 type Options struct {
 	// APIServerILB, EdgeZone and MachinePool are the feature gates of those names.
 	APIServerILB, EdgeZone, MachinePool bool
+	// NoPoolRollouts keeps the instances of a pool whose model changes.
+	NoPoolRollouts bool
 	// SubscriptionID serves an AzureCluster that names no subscription.
 	SubscriptionID string
 	// Catalog knows sizes and regions. Nil means the built-in rules.

@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
@@ -47,4 +49,12 @@ type SecretSpec struct {
 	Data map[string][]byte
 	// PasswordKey, if set, is the key under which the controller generates a password once.
 	PasswordKey string
+}
+
+// WithID returns the object for an Azure resource, or nil.
+func WithID[T genruntime.ARMMetaObject](objects []T, id string) (found T) {
+	if i := slices.IndexFunc(objects, func(obj T) bool { return strings.EqualFold(genruntime.GetResourceIDOrDefault(obj), id) }); i >= 0 {
+		return objects[i]
+	}
+	return found
 }

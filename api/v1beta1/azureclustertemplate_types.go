@@ -63,100 +63,11 @@ type AzureClusterTemplateResourceSpec struct {
 	// +kubebuilder:validation:MaxProperties=100
 	FailureDomains map[string]FailureDomainSpec `json:"failureDomains,omitempty"`
 	// NetworkSpec describes each cluster's network.
-	NetworkSpec NetworkTemplateSpec `json:"networkSpec,omitempty,omitzero"`
+	NetworkSpec NetworkSpec `json:"networkSpec,omitempty,omitzero"`
 	// BastionSpec asks for an Azure Bastion host.
 	BastionSpec BastionTemplateSpec `json:"bastionSpec,omitempty,omitzero"`
 	// CloudProviderConfigOverrides adds settings to azure.json.
 	CloudProviderConfigOverrides *CloudProviderConfigOverrides `json:"cloudProviderConfigOverrides,omitempty"`
-}
-
-// NetworkTemplateSpec is the common part of a NetworkSpec.
-type NetworkTemplateSpec struct {
-	// Vnet describes the virtual network.
-	Vnet VnetTemplateSpec `json:"vnet,omitempty,omitzero"`
-	// Subnets are the subnets.
-	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=256
-	Subnets []SubnetTemplateSpec `json:"subnets,omitempty"`
-	// APIServerLB fronts the API servers.
-	APIServerLB *LoadBalancerTemplateSpec `json:"apiServerLB,omitempty"`
-	// NodeOutboundLB gives egress to nodes that have no NAT gateway.
-	NodeOutboundLB *LoadBalancerTemplateSpec `json:"nodeOutboundLB,omitempty"`
-	// ControlPlaneOutboundLB gives egress to the control plane of a private cluster.
-	ControlPlaneOutboundLB *LoadBalancerTemplateSpec `json:"controlPlaneOutboundLB,omitempty"`
-	// AdditionalAPIServerLBPorts are further ports of the API server load balancer.
-	// +kubebuilder:validation:MaxItems=256
-	AdditionalAPIServerLBPorts []LoadBalancerPort `json:"additionalAPIServerLBPorts,omitempty"`
-	// PrivateDNSZoneName defaults to the Cluster's name followed by .capz.io.
-	PrivateDNSZoneName string `json:"privateDNSZoneName,omitempty"`
-	// PrivateDNSZoneResourceGroup defaults to the cluster's group.
-	PrivateDNSZoneResourceGroup string `json:"privateDNSZoneResourceGroup,omitempty"`
-}
-
-// VnetTemplateSpec is the common part of a VnetSpec.
-type VnetTemplateSpec struct {
-	// MustExist keeps the vnet and its group from being created, so that a mistyped name stalls.
-	MustExist bool `json:"mustExist,omitempty"`
-	// CIDRBlocks default to 10.0.0.0/8.
-	// +kubebuilder:validation:MaxItems=256
-	CIDRBlocks []string `json:"cidrBlocks,omitempty"`
-	// Peerings connect the vnet to others.
-	// +kubebuilder:validation:MaxItems=500
-	Peerings []VnetPeeringSpec `json:"peerings,omitempty"`
-	// Tags are not applied. Use additionalTags.
-	Tags Tags `json:"tags,omitempty"`
-}
-
-// SubnetTemplateSpec is the common part of a SubnetSpec.
-type SubnetTemplateSpec struct {
-	// Name has a default that depends on the role.
-	Name string `json:"name,omitempty"`
-	// Role says what the subnet holds.
-	Role SubnetRole `json:"role,omitempty"`
-	// CIDRBlocks have a default that depends on the role.
-	// +kubebuilder:validation:MaxItems=64
-	CIDRBlocks []string `json:"cidrBlocks,omitempty"`
-	// SecurityGroup holds the subnet's security rules.
-	SecurityGroup SecurityGroupTemplateSpec `json:"securityGroup,omitempty,omitzero"`
-	// NatGateway names the subnet's NAT gateway.
-	NatGateway NatGatewayTemplateSpec `json:"natGateway,omitempty,omitzero"`
-	// ServiceEndpoints route traffic for Azure services over Azure's backbone.
-	// +listType=map
-	// +listMapKey=service
-	// +kubebuilder:validation:MaxItems=64
-	ServiceEndpoints []ServiceEndpointSpec `json:"serviceEndpoints,omitempty"`
-	// PrivateEndpoints give services an address in the subnet.
-	// +listType=map
-	// +listMapKey=name
-	// +kubebuilder:validation:MaxItems=1000
-	PrivateEndpoints []PrivateEndpointSpec `json:"privateEndpoints,omitempty"`
-}
-
-// SecurityGroupTemplateSpec is the common part of a SecurityGroup.
-type SecurityGroupTemplateSpec struct {
-	// SecurityRules are the group's rules.
-	// +listType=map
-	// +listMapKey=name
-	// +kubebuilder:validation:MaxItems=1000
-	SecurityRules []SecurityRule `json:"securityRules,omitempty"`
-	// Tags are not applied. Use additionalTags.
-	Tags Tags `json:"tags,omitempty"`
-}
-
-// NatGatewayTemplateSpec is the common part of a NatGateway.
-type NatGatewayTemplateSpec struct {
-	// Name has a default that depends on the subnet.
-	Name string `json:"name,omitempty"`
-}
-
-// LoadBalancerTemplateSpec is the common part of a LoadBalancerSpec.
-type LoadBalancerTemplateSpec struct {
-	// Type is Public (the default) or Internal.
-	Type LBType `json:"type,omitempty"`
-	// SKU is always Standard.
-	SKU string `json:"sku,omitempty"`
-	// IdleTimeoutInMinutes is from 4 (the default) to 30.
-	IdleTimeoutInMinutes *int32 `json:"idleTimeoutInMinutes,omitempty"`
 }
 
 // BastionTemplateSpec is the common part of a BastionSpec.
@@ -168,5 +79,5 @@ type BastionTemplateSpec struct {
 // AzureBastionTemplateSpec is the common part of an AzureBastion.
 type AzureBastionTemplateSpec struct {
 	// Subnet defaults to AzureBastionSubnet at 10.255.255.224/27.
-	Subnet SubnetTemplateSpec `json:"subnet,omitempty,omitzero"`
+	Subnet SubnetSpec `json:"subnet,omitempty,omitzero"`
 }

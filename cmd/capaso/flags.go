@@ -11,7 +11,6 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/component-base/featuregate"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
@@ -43,24 +42,10 @@ func filesFlag(cmd *cobra.Command) *[]string {
 
 // managerFlags adds the manager's settings that change what it builds.
 func managerFlags(cmd *cobra.Command) *render.Options {
-	options, gates := &render.Options{}, features.New()
-	// EdgeZone only admits a field, so leaving it on changes nothing for those who do not use that.
-	utilruntime.Must(gates.OverrideDefault(features.EdgeZone, true))
-	features.Apply(gates, &options.Options)
+	options := &render.Options{}
 	cmd.Flags().StringVar(&options.SubscriptionID, "subscription", "", "The manager's AZURE_SUBSCRIPTION_ID, for an AzureCluster that names none")
-	cmd.Flags().Func("feature-gates", "The manager's `gates` (default APIServerILB=false,EdgeZone=true,MachinePool=true)", func(list string) error {
-		for pair := range strings.SplitSeq(list, ",") {
-			name, _, _ := strings.Cut(pair, "=")
-			if !slices.Contains(features.OfSpecs, featuregate.Feature(name)) {
-				return fmt.Errorf("%q is not APIServerILB, EdgeZone or MachinePool", name)
-			}
-			if gates.Set(pair) != nil {
-				return fmt.Errorf("give %s=true or %[1]s=false", name)
-			}
-		}
-		features.Apply(gates, &options.Options)
-		return nil
-	})
+	// EdgeZone only admits a field, so leaving it on changes nothing for those who do not use that.
+	cmd.Flags().Func("feature-gates", "The manager's `gates` (default APIServerILB=false,EdgeZone=true,MachinePool=true)", features.New(&options.Options, features.EdgeZone).Set)
 	return options
 }
 

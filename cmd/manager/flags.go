@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -71,8 +70,7 @@ func parseFlags(args []string) (*settings, error) {
 		os.Exit(0)
 		return nil
 	})
-	gates := map[string]string{}
-	fs.Var(cliflag.NewMapStringString(&gates), "feature-gates", "MachinePool (default true), EdgeZone and APIServerILB, as Name=true,Name=false.")
+	fs.Func("feature-gates", "MachinePool (default true), EdgeZone and APIServerILB, as Name=true,Name=false.", features.New(&c.Specs).Set)
 	disabled := fs.StringSlice("disable-controllers-or-webhooks", nil, "Any of DisableASOSecretController and DisableAzureJSONMachineController.")
 
 	// These tune CAPZ's own Azure calls and polling, and the manager has neither.
@@ -92,24 +90,7 @@ func parseFlags(args []string) (*settings, error) {
 	if namespace, name, found := strings.Cut(*catalog, "/"); found || *catalog == "" {
 		c.Catalog.Namespace, c.Catalog.Name = namespace, name
 	}
-	return s, errors.Join(setGates(c, gates), disable(c, *disabled))
-}
-
-func setGates(c *controllers.Options, values map[string]string) error {
-	var names []string
-	for name := range features.Known {
-		names = append(names, string(name))
-	}
-	slices.Sort(names)
-	gates := features.New()
-	for name, value := range values {
-		if !slices.Contains(names, name) || gates.Set(name+"="+value) != nil {
-			return fmt.Errorf("--feature-gates: cannot set %s=%s; give true or false for any of %s", name, value, strings.Join(names, ", "))
-		}
-	}
-	features.Apply(gates, &c.Specs)
-	c.NoPoolRollouts = gates.Enabled(features.NoPoolRollouts)
-	return nil
+	return s, disable(c, *disabled)
 }
 
 func disable(c *controllers.Options, names []string) error {

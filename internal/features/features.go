@@ -2,6 +2,11 @@
 package features
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/component-base/featuregate"
 
@@ -16,8 +21,7 @@ const (
 	NoPoolRollouts featuregate.Feature = "SkipMachinePoolModelReconciliation"
 )
 
-// Known holds every gate that the manager accepts.
-var Known = map[featuregate.Feature]featuregate.FeatureSpec{
+var known = map[featuregate.Feature]featuregate.FeatureSpec{
 	MachinePool:    {Default: true, PreRelease: featuregate.Beta},
 	EdgeZone:       {PreRelease: featuregate.Alpha},
 	APIServerILB:   {PreRelease: featuregate.Alpha},
@@ -28,15 +32,31 @@ var Known = map[featuregate.Feature]featuregate.FeatureSpec{
 	"ASOAPI":            {PreRelease: featuregate.Alpha},
 }
 
-// OfSpecs are the gates that change what is built, which [Apply] copies.
-var OfSpecs = []featuregate.Feature{APIServerILB, EdgeZone, MachinePool}
-
-func New() featuregate.MutableFeatureGate {
-	gates := featuregate.NewFeatureGate()
-	utilruntime.Must(gates.Add(Known))
-	return gates
+// Gates is a flag that takes Name=true,Name=false, and keeps the options equal to that.
+type Gates struct {
+	featuregate.MutableFeatureGate
+	options *specs.Options
 }
 
-func Apply(gates featuregate.FeatureGate, opts *specs.Options) {
-	opts.APIServerILB, opts.EdgeZone, opts.MachinePool = gates.Enabled(APIServerILB), gates.Enabled(EdgeZone), gates.Enabled(MachinePool)
+// New turns on the gates that are named, besides those that are on by default.
+func New(options *specs.Options, on ...featuregate.Feature) Gates {
+	g := Gates{featuregate.NewFeatureGate(), options}
+	utilruntime.Must(g.Add(known))
+	for _, gate := range on {
+		utilruntime.Must(g.OverrideDefault(gate, true))
+	}
+	utilruntime.Must(g.Set(""))
+	return g
+}
+
+func (g Gates) Set(list string) error {
+	for _, pair := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' }) {
+		name, _, _ := strings.Cut(pair, "=")
+		if _, exists := known[featuregate.Feature(name)]; !exists || g.MutableFeatureGate.Set(pair) != nil {
+			return fmt.Errorf("cannot set %s; give true or false for any of %s", pair, slices.Sorted(maps.Keys(known)))
+		}
+	}
+	g.options.APIServerILB, g.options.EdgeZone, g.options.MachinePool = g.Enabled(APIServerILB), g.Enabled(EdgeZone), g.Enabled(MachinePool)
+	g.options.NoPoolRollouts = g.Enabled(NoPoolRollouts)
+	return nil
 }

@@ -75,23 +75,15 @@ func Missing(mapper meta.RESTMapper) (names []string, pattern string, err error)
 	return sets.List(missing), strings.Join(sets.List(patterns), ";"), nil
 }
 
-func List(ctx context.Context, reader client.Reader, options ...client.ListOption) (objects []asoservice.Object, err error) {
+func List(ctx context.Context, reader client.Reader, options ...client.ListOption) (all []asoservice.Object, _ error) {
 	for _, kind := range ASO() {
-		list, err := sharedScheme().New(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		if err == nil {
-			err = reader.List(ctx, list.(client.ObjectList), options...)
-		}
-		if err == nil {
-			err = meta.EachListItem(list, func(item runtime.Object) error {
-				objects = append(objects, item.(asoservice.Object))
-				return nil
-			})
-		}
+		objects, err := asoservice.ListKind(ctx, reader, sharedScheme(), kind, options...)
 		if err != nil {
-			return nil, fmt.Errorf("listing %s: %w", kind.Kind, err)
+			return nil, err
 		}
+		all = append(all, objects...)
 	}
-	return objects, nil
+	return all, nil
 }
 
 // InstalledCRDs returns the metadata of the CRDs of those kinds that the API server has.

@@ -24,7 +24,7 @@ type Cluster struct {
 	// Sheltering holds, in lower case, the IDs of what has to stay for another cluster's sake.
 	Sheltering sets.Set[string]
 	// Services are the workload cluster's. Balancers show their IPs, by a read no older than BalancerAge.
-	Services    clusterspec.ServiceNames
+	Services    clusterspec.Services
 	Balancers   []*network.LoadBalancer
 	BalancerAge time.Duration
 }

@@ -20,14 +20,6 @@ func IDs[T asoservice.Object](objects []T) (ids []string) {
 	return ids
 }
 
-// WithID returns the object for an Azure resource, or nil.
-func WithID[T asoservice.Object](objects []T, id string) (found T) {
-	if i := slices.IndexFunc(objects, func(obj T) bool { return strings.EqualFold(ID(obj), id) }); i >= 0 {
-		return objects[i]
-	}
-	return found
-}
-
 // Inside reports whether the object's resource lies within any of the given ones.
 func Inside(obj asoservice.Object, parentIDs ...string) bool { return Within(ID(obj), parentIDs...) }
 

@@ -163,14 +163,8 @@ func (p Policy) compare(a, b Instance) int {
 }
 
 func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	default:
-		return 1
-	}
+	rank := map[bool]int{true: -1}
+	return rank[a] - rank[b]
 }
 
 // NextZones returns a zone for each of count new instances, so that the pool is even once the

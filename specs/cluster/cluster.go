@@ -4,7 +4,6 @@ package cluster
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"strings"
 
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
@@ -83,23 +82,14 @@ func resolveCluster(name string, apiServerPort int32, azureCluster *infrav1.Azur
 	return c, fault
 }
 
-// Observe adds what ASO has seen to the pins and to earlier observations.
-// The error lists what Azure's state shows to be wrong with the spec.
+// Observe adds what ASO has seen to the pins. The error lists what Azure's state shows to be wrong with the spec.
 func (c *Cluster) Observe(o Observed) error {
-	before := cmp.Or(c.observed, &Observed{})
-	merged := Observed{
-		VnetOwned:     o.VnetOwned || before.VnetOwned,
-		OwnSubnets:    slices.Concat(before.OwnSubnets, o.OwnSubnets),
-		VnetCIDRs:     firstNonEmpty(o.VnetCIDRs, before.VnetCIDRs),
-		SubnetCIDRs:   map[string][]string{},
-		APIServerFQDN: cmp.Or(o.APIServerFQDN, before.APIServerFQDN),
+	byName := o.SubnetCIDRs
+	o.SubnetCIDRs = map[string][]string{}
+	for name, cidrs := range byName {
+		o.SubnetCIDRs[strings.ToLower(name)] = cidrs
 	}
-	maps.Copy(merged.SubnetCIDRs, before.SubnetCIDRs)
-	for name, cidrs := range o.SubnetCIDRs {
-		key := strings.ToLower(name)
-		merged.SubnetCIDRs[key] = firstNonEmpty(cidrs, merged.SubnetCIDRs[key])
-	}
-	c.observed = &merged
+	c.observed = &o
 	c.resolve()
 	return c.validate().Faults.ToAggregate()
 }

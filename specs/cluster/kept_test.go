@@ -1,12 +1,14 @@
 package cluster_test
 
 import (
+	"strings"
 	"testing"
 
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest/vmtest"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
@@ -49,6 +51,25 @@ func TestOnlyWhatServesTheClustersServicesIsItsOwn(t *testing.T) {
 		ip := &network.PublicIPAddress{}
 		if vmtest.Overlay(t, ip, fields); names.OwnIP(ip) != want {
 			t.Errorf("an IP with %s: want %t", fields, want)
+		}
+	}
+}
+
+func TestServicesThatWereNotReadAreKnownByTheFormOfTheirNames(t *testing.T) {
+	const service = "a1111111122223333444455555555555"
+	unread := cluster.Services{Unread: true}
+	for frontends, want := range map[string]bool{
+		"{name: " + service + "-IPv6}": true, "{name: " + service + "}, {name: a-frontend-that-a-person-has-named}": false, "{name: a111111111}": false,
+	} {
+		lb := &network.LoadBalancer{}
+		if vmtest.Overlay(t, &lb.Status, "frontendIPConfigurations: ["+frontends+"]"); unread.OwnLoadBalancer(lb) != want {
+			t.Errorf("a load balancer with [%s]: want %t", frontends, want)
+		}
+	}
+	c := reconcileCluster(t, demoAzureCluster(t, ""), specs.Options{}, cluster.Observed{})
+	for _, lb := range c.ServiceLoadBalancers(unread) {
+		if !strings.HasPrefix(lb.AzureName(), c.Name()) {
+			t.Errorf("%s may be another cluster's", lb.AzureName())
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,25 +23,37 @@ const (
 	serviceNameLength = 32
 )
 
-// ServiceNames holds, for each LoadBalancer Service, the name that its frontends and its IPs are named after.
-type ServiceNames []string
+var anyServiceName = regexp.MustCompile(`(^|-)a[0-9a-f]{9}`)
 
-// NameServices takes all the Services of a workload cluster.
-func NameServices(services []corev1.Service) (names ServiceNames) {
-	for i := range services {
-		if name := "a" + strings.ReplaceAll(string(services[i].UID), "-", ""); services[i].Spec.Type == corev1.ServiceTypeLoadBalancer {
-			names = append(names, name[:min(len(name), serviceNameLength)])
-		}
-	}
-	return names
+// Services is what is known of a workload cluster's LoadBalancer Services.
+type Services struct {
+	// Names holds, for each, the name that its frontends and its IPs are named after.
+	Names []string `json:"services,omitempty"`
+	// Unread is set if they could not be listed. Then any name of that form counts, on a load balancer named after the cluster.
+	Unread bool `json:"unread,omitempty"`
 }
 
-func (n ServiceNames) ownFrontend(name *string) bool {
-	return slices.ContainsFunc(n, func(service string) bool { return strings.HasPrefix(strings.ToLower(ptr.Deref(name, "")), service) })
+// NameServices takes all the Services of a workload cluster.
+func NameServices(services []corev1.Service) (n Services) {
+	for i := range services {
+		if name := "a" + strings.ReplaceAll(string(services[i].UID), "-", ""); services[i].Spec.Type == corev1.ServiceTypeLoadBalancer {
+			n.Names = append(n.Names, name[:min(len(name), serviceNameLength)])
+		}
+	}
+	return n
+}
+
+// MayExist is false if there is known to be none.
+func (n Services) MayExist() bool { return n.Unread || len(n.Names) > 0 }
+
+func (n Services) ownFrontend(frontend *string) bool {
+	name := strings.ToLower(ptr.Deref(frontend, ""))
+	return (n.Unread && len(name) >= serviceNameLength && anyServiceName.MatchString(name[:10])) ||
+		slices.ContainsFunc(n.Names, func(service string) bool { return strings.HasPrefix(name, service) })
 }
 
 // OwnLoadBalancer reports whether a load balancer, as Azure shows it, serves these Services and nothing else.
-func (n ServiceNames) OwnLoadBalancer(lb *network.LoadBalancer) bool {
+func (n Services) OwnLoadBalancer(lb *network.LoadBalancer) bool {
 	for _, frontend := range lb.Status.FrontendIPConfigurations {
 		if !n.ownFrontend(frontend.Name) {
 			return false
@@ -50,19 +63,22 @@ func (n ServiceNames) OwnLoadBalancer(lb *network.LoadBalancer) bool {
 }
 
 // OwnIP reports whether the cloud provider made an IP for one of these Services. It cuts a long name short.
-func (n ServiceNames) OwnIP(ip *network.PublicIPAddress) bool {
+func (n Services) OwnIP(ip *network.PublicIPAddress) bool {
 	const shortest = 10
-	return ip.Status.Tags[serviceTag] != "" && slices.ContainsFunc(n, func(service string) bool {
-		return strings.Contains(strings.ToLower(ip.AzureName()), "-"+service[:min(len(service), shortest)])
-	})
+	name := strings.ToLower(ip.AzureName())
+	return ip.Status.Tags[serviceTag] != "" && ((n.Unread && anyServiceName.MatchString(name)) ||
+		slices.ContainsFunc(n.Names, func(service string) bool { return strings.Contains(name, "-"+service[:min(len(service), shortest)]) }))
 }
 
 // ServiceLoadBalancers returns objects that serve only to find and delete the cloud provider's load balancers.
-func (c *Cluster) ServiceLoadBalancers(services ServiceNames) (lbs []*network.LoadBalancer) {
-	if len(services) == 0 {
+func (c *Cluster) ServiceLoadBalancers(services Services) (lbs []*network.LoadBalancer) {
+	if !services.MayExist() {
 		return nil
 	}
-	names, taken := []string{c.name, cloudDefaultName}, []string{}
+	names, taken := []string{c.name}, []string{}
+	if !services.Unread { // Any cluster in the group may have that name.
+		names = append(names, cloudDefaultName)
+	}
 	for _, lb := range slices.Concat(c.APIServerLoadBalancers(), c.ControlPlaneOutboundLoadBalancers(), c.NodeOutboundLoadBalancers()) {
 		taken = append(taken, lb.AzureName())
 	}
@@ -84,7 +100,7 @@ func (c *Cluster) ServiceLoadBalancers(services ServiceNames) (lbs []*network.Lo
 }
 
 // ServiceIPs returns such objects for the IPs in the cluster's group that the Services have on live load balancers.
-func (c *Cluster) ServiceIPs(services ServiceNames, live []*network.LoadBalancer) (ips []*network.PublicIPAddress) {
+func (c *Cluster) ServiceIPs(services Services, live []*network.LoadBalancer) (ips []*network.PublicIPAddress) {
 	var taken []string
 	for _, ip := range c.PublicIPs() {
 		taken = append(taken, ip.AzureName())

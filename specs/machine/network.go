@@ -3,14 +3,13 @@ package machine
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
-	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/aso"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/vm"
@@ -149,8 +148,8 @@ func (m *Machine) Addresses(nics []*network.NetworkInterface, ips []*network.Pub
 		}
 	}
 	for i := range m.vm.Spec.NetworkInterfaces {
-		nic, ok := withID(nics, m.nicID(i))
-		if !ok {
+		nic := specs.WithID(nics, m.nicID(i))
+		if nic == nil {
 			continue
 		}
 		for _, config := range nic.Status.IpConfigurations {
@@ -158,21 +157,10 @@ func (m *Machine) Addresses(nics []*network.NetworkInterface, ips []*network.Pub
 			if config.PublicIPAddress == nil {
 				continue
 			}
-			if ip, ok := withID(ips, ptr.Deref(config.PublicIPAddress.Id, "")); ok {
+			if ip := specs.WithID(ips, ptr.Deref(config.PublicIPAddress.Id, "")); ip != nil {
 				add(clusterv1.MachineExternalIP, ip.Status.IpAddress)
 			}
 		}
 	}
 	return addresses
-}
-
-// withID finds the object that stands for an Azure ID.
-func withID[T genruntime.ARMMetaObject](objects []T, id string) (T, bool) {
-	for _, object := range objects {
-		if strings.EqualFold(genruntime.GetResourceIDOrDefault(object), id) {
-			return object, true
-		}
-	}
-	var none T
-	return none, false
 }

@@ -56,9 +56,7 @@ func TestControlPlaneMachinesShareASetAndGetDistinctSSHPorts(t *testing.T) {
 func TestAnAvailabilitySetGoesOnlyWithItsLastVM(t *testing.T) {
 	f := newFixture(t, calm)
 	f.seedGroup("theirs")
-	c := f.newCluster("sets", inRegion("ukwest"), inGroup("theirs"), func(spec *infrav1.AzureClusterSpec) {
-		spec.ControlPlaneEnabled, spec.ControlPlaneEndpoint = new(false), infrav1.APIEndpoint{Host: "api.example.test", Port: 443}
-	}).up()
+	c := f.newCluster("sets", inRegion("ukwest"), inGroup("theirs"), hosted).up()
 	first, last, other := c.newWorker("first").submit(), c.newWorker("last").submit(), c.newWorker("other")
 	other.capi.Labels[clusterv1.MachineDeploymentNameLabel] = "others"
 	f.awaitReady(first.azure, last.azure, other.submit().azure)

@@ -13,8 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 )
 
 // seed puts a resource that is not ours into Azure. The test fails if ASO ever writes or deletes it.
@@ -148,11 +150,16 @@ func (f *fixture) leftovers() []string {
 }
 
 // asoObjects returns all the ASO objects in the namespace.
-func (f *fixture) asoObjects() (objects []unstructured.Unstructured) {
+func (f *fixture) asoObjects() []unstructured.Unstructured {
 	f.t.Helper()
-	for _, gvk := range kinds.ASO() {
+	return f.asoObjectsOf(resources.Kinds())
+}
+
+func (f *fixture) asoObjectsOf(wanted []asoservice.Object) (objects []unstructured.Unstructured) {
+	f.t.Helper()
+	for _, kind := range wanted {
 		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(gvk)
+		list.SetGroupVersionKind(kinds.Of(kind))
 		f.Eventually(func() error { return f.Client.List(f.ctx, list, client.InNamespace(f.namespace)) }).Should(Succeed())
 		objects = append(objects, list.Items...)
 	}
@@ -161,7 +168,10 @@ func (f *fixture) asoObjects() (objects []unstructured.Unstructured) {
 
 // asoObject returns the object for an Azure resource, or nil.
 func (f *fixture) asoObject(id string) *unstructured.Unstructured {
-	for _, obj := range f.asoObjects() {
+	otherType := func(kind asoservice.Object) bool {
+		return !strings.EqualFold(path.Base(kind.GetType()), path.Base(path.Dir(id)))
+	}
+	for _, obj := range f.asoObjectsOf(slices.DeleteFunc(resources.Kinds(), otherType)) {
 		if strings.EqualFold(azureIDOf(&obj), id) {
 			return &obj
 		}

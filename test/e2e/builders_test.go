@@ -32,6 +32,17 @@ func (f *fixture) newCluster(name string, edits ...func(*infrav1.AzureClusterSpe
 	return c
 }
 
+// newBareCluster returns one with a hosted control plane, on the user's vnet. It costs a test of workers a fifth as much.
+func (f *fixture) newBareCluster(name string, edits ...func(*infrav1.AzureClusterSpec)) *cluster {
+	f.t.Helper()
+	f.seedVnet(f.seedGroup("network"), "shared-vnet", "172.30.0.0/16", "nodes", "172.30.1.0/24")
+	return f.newCluster(name, append([]func(*infrav1.AzureClusterSpec){onVnet("network", "shared-vnet"), subnets(subnet("nodes", "node")), hosted}, edits...)...)
+}
+
+func hosted(spec *infrav1.AzureClusterSpec) {
+	spec.ControlPlaneEnabled, spec.ControlPlaneEndpoint = new(false), infrav1.APIEndpoint{Host: "api.example.test", Port: 443}
+}
+
 func infraRef(kind, name string) clusterv1.ContractVersionedObjectReference {
 	return clusterv1.ContractVersionedObjectReference{APIGroup: infrav1.GroupVersion.Group, Kind: kind, Name: name}
 }

@@ -269,7 +269,7 @@ func TestTheCheckerCatchesAManagerThatLeavesObjectsWritable(t *testing.T) {
 	g.Expect(os.WriteFile(overlay, replace, 0o600)).To(Succeed())
 
 	f := newSerialFixture(t, ownStack(t, "writable", stack.Options{ManagerBinary: build(t, "./cmd/manager", "-overlay", overlay)}))
-	m := f.newCluster("writable").up().newWorker("writable-worker").up()
+	m := f.newBareCluster("writable").up().newWorker("writable-worker").up()
 	f.Expect(f.violations()).To(BeEmpty())
 	f.Expect(f.Cloud.Remove(m.vmID())).To(Succeed())
 	f.restart(f.ASO)

@@ -166,6 +166,8 @@ func TestAGroupDeletionThatFailsSilentlyIsAskedForAgain(t *testing.T) {
 	const retryAfter = 70 * time.Second
 	f.Cloud.Inject(azuresim.Fault{Prefix: c.groupID(), Polls: true, Count: 1, Status: http.StatusTooManyRequests, RetryAfter: retryAfter})
 	since := time.Now()
+	f.remove(c.capi)
+	f.Eventually(func() []azuresim.Request { return f.Cloud.Requests(c.groupID()) }).Should(ContainElement(HaveField("Status", http.StatusTooManyRequests)))
 	c.down()
 	writes := f.writesSince(since, c.groupID())
 	f.Expect(writes).To(HaveEach("DELETE resourceGroups/silent"))

@@ -157,7 +157,7 @@ func TestAClusterThatTurnsExternalKeepsItsNetworkAndDeletesItsMachines(t *testin
 
 func TestAPausedPoolThatIsDeletedInTheForegroundTakesItsVMs(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("foreground").withNodes().submit()
+	c := f.newBareCluster("foreground").withNodes().submit()
 	p := c.newPool("workers", infrav1.OrchestrationFlexible, 1).up()
 	f.edit(c.capi, func() { pauseBySpec(c.capi, true) })
 	f.awaitPaused(c.azure, p.azure)

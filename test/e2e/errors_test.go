@@ -14,7 +14,7 @@ import (
 // ASO alone would sit on most of these for an hour, far beyond the test's patience.
 func TestAzuresRefusalsAreReportedOnceAndRetried(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("refused").up()
+	c := f.newBareCluster("refused").up()
 	refusals := map[string]azuresim.Fault{
 		"quota":  {Status: 409, Code: "OperationNotAllowed", Message: "Operation results in exceeding approved standardDSv3Family Cores quota."},
 		"size":   {Status: 409, Code: "SkuNotAvailable", Message: "The requested VM size is currently not available in location eastus."},
@@ -50,7 +50,7 @@ func TestAzuresRefusalsAreReportedOnceAndRetried(t *testing.T) {
 
 func TestACorrectedSpecIsTriedWithoutWaiting(t *testing.T) {
 	f := newFixture(t, calm)
-	m := f.newCluster("correct").up().newWorker("correct-worker")
+	m := f.newBareCluster("correct").up().newWorker("correct-worker")
 	mend := f.Cloud.Inject(azuresim.Fault{Prefix: m.vmID(), Method: "PUT", Status: 409, Code: "SkuNotAvailable"})
 	f.awaitNotReady(m.submit().azure, "SkuNotAvailable")
 	record := func() string {

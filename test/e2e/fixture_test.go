@@ -49,7 +49,8 @@ type fixture struct {
 func newFixture(t *testing.T, s *sharedStack) *fixture {
 	t.Helper()
 	t.Parallel()
-	takeTurn(t, sharers)
+	s.join(t).turns <- struct{}{}
+	t.Cleanup(func() { <-s.turns })
 	return newSerialFixture(t, s)
 }
 
@@ -57,7 +58,7 @@ func newSerialFixture(t *testing.T, s *sharedStack) *fixture {
 	t.Helper()
 	number := fixtures.Add(1)
 	f := &fixture{
-		WithT: NewWithT(t), sharedStack: s.start(t), t: t, ctx: t.Context(),
+		WithT: NewWithT(t), sharedStack: s.join(t), t: t, ctx: t.Context(),
 		namespace:    fmt.Sprintf("test-%d", number),
 		subscription: fmt.Sprintf("00000000-0000-0000-0001-%012d", number),
 		foreign:      map[string]time.Time{},

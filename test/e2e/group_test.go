@@ -111,6 +111,12 @@ func TestARetainedVolumeKeepsItsGroupAndNothingElse(t *testing.T) {
 			c := f.newCluster("retain", func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.NodeOutboundLB = outbound })
 			workload, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
 			c.expose(workload)
+			if outbound == nil {
+				// This takes the kubeconfig at once.
+				namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: f.namespace}}
+				f.remove(namespace)
+				f.awaitGone(namespace)
+			}
 			c.down()
 			f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), disk))
 			f.Expect(f.asoObjects()).To(BeEmpty())
@@ -122,21 +128,30 @@ func TestAVolumeThatIsNotRetainedGoesWithTheGroup(t *testing.T) {
 	f := newFixture(t, calm)
 	c := f.newCluster("scratch")
 	c.withVolume(corev1.PersistentVolumeReclaimDelete)
+	// A namespace's deletion takes the kubeconfig first.
+	f.remove(f.secret("scratch-kubeconfig"))
 	since := time.Now()
 	c.down()
 	f.expectNothingLeft()
 	f.Expect(f.writesSince(since, f.account)).To(ConsistOf("DELETE resourceGroups/scratch"))
 }
 
-func TestAVolumeStaysIfItsPolicyCannotBeRead(t *testing.T) {
+func TestADetachedVolumeStaysIfTheWorkloadClusterCannotBeRead(t *testing.T) {
 	f := newFixture(t, calm)
 	c := f.newCluster("unread")
-	_, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
+	workload, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
+	c.expose(workload)
+	vm := c.computeID("virtualMachines/unread-cp")
+	f.Expect(f.Cloud.Update(vm, func(body azuresim.Document) {
+		body.Set("properties.storageProfile.dataDisks", body.Objects("properties.storageProfile.dataDisks")[:1])
+	})).To(Succeed())
+	f.refresh(vm)
 	kubeconfig := f.secret("unread-kubeconfig")
 	f.edit(kubeconfig, func() { kubeconfig.Data["value"] = []byte("{}") })
-	c.down()
+	f.remove(c.capi)
+	f.Eventually(f.warnings).WithArguments(c.azure).Should(ContainElement(HavePrefix("WorkloadClusterNotRead")))
+	f.awaitGone(c.capi)
 	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), disk))
-	f.Expect(f.warnings(c.azure)).To(ContainElement(HavePrefix("WorkloadClusterNotRead")))
 }
 
 func TestAskingLateToKeepTheGroupLeaksNothing(t *testing.T) {

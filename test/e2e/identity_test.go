@@ -117,7 +117,7 @@ func TestEveryIdentityTypeGivesASOExactlyItsKeys(t *testing.T) {
 
 func TestARotatedSecretAndANewIdentityTakeEffectWithoutARestart(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("rotate").up()
+	c := f.newBareCluster("rotate").up()
 	f.create(c.newMachineTemplate("template", "Standard_D2s_v3"))
 	f.Eventually(f.cloudConfig("template")).Should(HaveKeyWithValue("aadClientSecret", clientSecret))
 
@@ -180,7 +180,7 @@ func TestTheUsersOwnSecretsAreUsedAndLeftAlone(t *testing.T) {
 	}
 	own[1].StringData = map[string]string{"azure.json": "{}"}
 	f.create(own[0], own[1])
-	c := f.newCluster("own").up()
+	c := f.newBareCluster("own").up()
 	c.newWorker("own-worker").up()
 	c.down()
 
@@ -195,7 +195,7 @@ func TestTheUsersOwnSecretsAreUsedAndLeftAlone(t *testing.T) {
 
 func TestRoleAssignmentsGoWithTheirMachine(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("roles").submit()
+	c := f.newBareCluster("roles").submit()
 	withIdentity := func(spec *infrav1.AzureMachineSpec) { spec.Identity = infrav1.VMIdentitySystemAssigned }
 	first, second := c.newWorker("first", withIdentity).submit(), c.newWorker("second", withIdentity).submit()
 	f.awaitReady(first.azure, second.azure)

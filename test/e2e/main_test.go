@@ -4,7 +4,6 @@ package e2e
 import (
 	"context"
 	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -20,40 +19,71 @@ import (
 )
 
 // patience is how long a test waits for one outcome. It only ends a failure: speed is the benchmark's business.
-const patience = 4 * time.Minute
+const patience = 2 * time.Minute
 
 // Tests share stacks, each test with a namespace and a subscription of its own.
+// They mostly wait, so more take turns at once than there are cores.
 var (
 	// calm's processes are never restarted, so a test there may count requests.
-	calm = &sharedStack{name: "calm", options: stack.Options{Kubeadm: true, ManagerArgs: []string{"--feature-gates=EdgeZone=true"}}}
+	calm = &sharedStack{name: "calm", turns: make(chan struct{}, 6), options: stack.Options{Kubeadm: true, ManagerArgs: []string{"--feature-gates=EdgeZone=true"}}}
 	// rough is for tests that restart processes. Each must put up with the others' restarts.
-	rough = &sharedStack{name: "rough"}
+	rough = &sharedStack{name: "rough", turns: make(chan struct{}, 6)}
+	// besideCalm lets one other stack run at a time, to bound the memory.
+	besideCalm = make(chan struct{}, 1)
 )
 
+// sharedStack runs for as long as a test has joined it.
 type sharedStack struct {
 	name    string
 	options stack.Options
+	turns   chan struct{}
 
-	once sync.Once
+	mutex sync.Mutex
+	users int
 	*stack.Stack
 	err error
 	// restarts keeps two tests from stopping and starting processes at once.
 	restarts sync.Mutex
 }
 
-func (s *sharedStack) start(t *testing.T) *sharedStack {
+func (s *sharedStack) join(t *testing.T) *sharedStack {
 	t.Helper()
-	s.once.Do(func() { s.Stack, s.err = startStack(s.name, s.options) })
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.users++; s.users == 1 {
+		if s != calm {
+			besideCalm <- struct{}{}
+		}
+		s.Stack, s.err = startStack(s.name, s.options)
+	}
+	t.Cleanup(func() { s.leave(t) })
 	if s.err != nil {
 		t.Fatal(s.err)
 	}
 	return s
 }
 
+func (s *sharedStack) leave(t *testing.T) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.users--; s.users > 0 {
+		return
+	}
+	if s.err == nil {
+		if s.turns != nil && len(s.leaks()) > 0 {
+			t.Errorf("stack %s: %q", s.name, s.leaks())
+		}
+		s.Stop()
+	}
+	if s != calm {
+		<-besideCalm
+	}
+}
+
 // startStack keeps the logs under $CAPASO_LOGS, if that is set.
 func startStack(name string, options stack.Options) (*stack.Stack, error) {
 	options.Scheme = kinds.NewScheme()
-	options.Env = []string{"GOGC=400"} // CPU is scarcer than memory here. A memory limit makes the API servers thrash.
+	options.Env = []string{"GOGC=200"} // A memory limit in its place makes the API servers thrash.
 	if logs := os.Getenv("CAPASO_LOGS"); logs != "" {
 		options.Dir = filepath.Join(logs, name)
 	}
@@ -63,22 +93,11 @@ func startStack(name string, options stack.Options) (*stack.Stack, error) {
 // ownStack starts a stack for one test alone.
 func ownStack(t *testing.T, name string, options stack.Options) *sharedStack {
 	t.Helper()
-	takeTurn(t, ownStacks)
-	s := (&sharedStack{name: name, options: options}).start(t)
-	t.Cleanup(s.Stop)
-	return s
-}
-
-// The tests mostly wait, so more can run at once than there are cores. Memory limits the stacks.
-var sharers, ownStacks = make(chan struct{}, 7), make(chan struct{}, 2)
-
-func takeTurn(t *testing.T, running chan struct{}) {
-	running <- struct{}{}
-	t.Cleanup(func() { <-running })
+	return (&sharedStack{name: name, options: options}).join(t)
 }
 
 func TestMain(m *testing.M) {
-	// takeTurn is the limit, so that a test that waits for a stack keeps no other from running.
+	// The stacks' turns are the limit, so that a test that waits for a stack keeps no other from running.
 	if err := flag.Set("test.parallel", "1000"); err != nil {
 		panic(err)
 	}
@@ -88,16 +107,5 @@ func TestMain(m *testing.M) {
 	gomega.SetDefaultConsistentlyDuration(4 * time.Second)
 	gomega.SetDefaultConsistentlyPollingInterval(600 * time.Millisecond)
 
-	code := m.Run()
-	for _, s := range []*sharedStack{calm, rough} {
-		if s.Stack == nil {
-			continue
-		}
-		if faults := s.leaks(); len(faults) > 0 {
-			fmt.Fprintf(os.Stderr, "FAIL: stack %s: %q\n", s.name, faults)
-			code = 1
-		}
-		s.Stop()
-	}
-	os.Exit(code)
+	os.Exit(m.Run())
 }

@@ -157,7 +157,7 @@ func TestPausingInTheMiddleOfWork(t *testing.T) {
 
 func TestPausingInTheMiddleOfARollout(t *testing.T) {
 	f := newFixture(t, rough)
-	c := f.newCluster("rolling").withNodes().submit()
+	c := f.newBareCluster("rolling").withNodes().submit()
 	pools := c.withPools()
 	pools.awaitMovable()
 

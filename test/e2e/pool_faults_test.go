@@ -27,7 +27,7 @@ func (f *fixture) from(resourceVersion string) *client.ListOptions {
 func TestPoolReplacesOnlyAFailedOrEvictedInstance(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
-		c := f.newCluster("replace").withNodes().submit()
+		c := f.newBareCluster("replace").withNodes().submit()
 		p := c.newPool("workers", mode, 10, func(spec *infrav1.AzureMachinePoolSpec) {
 			spec.Template.SpotVMOptions = &infrav1.SpotVMOptions{EvictionPolicy: "Delete"}
 		}).up()
@@ -57,7 +57,7 @@ func TestPoolReplacesOnlyAFailedOrEvictedInstance(t *testing.T) {
 
 func TestPoolReplacesWhatAHealthCheckFindsUnhealthy(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("health").withNodes().submit()
+	c := f.newBareCluster("health").withNodes().submit()
 	pools := []*pool{c.newPool("uniform", infrav1.OrchestrationUniform, 1).submit(), c.newPool("flexible", infrav1.OrchestrationFlexible, 1).submit()}
 	sick := sets.New(slices.Concat(pools[0].awaitSize(1), pools[1].awaitSize(1))...)
 	f.create(&clusterv1.MachineHealthCheck{ObjectMeta: f.meta("health"), Spec: clusterv1.MachineHealthCheckSpec{
@@ -76,7 +76,7 @@ func TestPoolReplacesWhatAHealthCheckFindsUnhealthy(t *testing.T) {
 func TestPoolGrowsWithEachNewTokenOrExplainsTheModelLimit(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
-		p := f.newCluster("tokens").withNodes().submit().newPool("workers", mode, 0).up()
+		p := f.newBareCluster("tokens").withNodes().submit().newPool("workers", mode, 0).up()
 		for size := 1; size <= 11; size++ {
 			data := p.rotateToken(size)
 			p.setReplicas(size)
@@ -93,7 +93,7 @@ func TestPoolGrowsWithEachNewTokenOrExplainsTheModelLimit(t *testing.T) {
 func TestPoolDeletedAtItsFirstMachineLeavesNothing(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
-		c := f.newCluster("early").withNodes().up()
+		c := f.newBareCluster("early").withNodes().up()
 		network := f.leftovers()
 		members, err := f.Client.Watch(f.ctx, &infrav1.AzureMachinePoolMachineList{}, f.from("0"))
 		f.Expect(err).NotTo(HaveOccurred())
@@ -123,7 +123,7 @@ func TestPoolDeletedAtItsFirstMachineLeavesNothing(t *testing.T) {
 func TestPoolKeepsItsListAndBackendPoolsThroughRestartsAndFailedReads(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, rough)
-		c := f.newCluster("blind").withNodes().submit()
+		c := f.newBareCluster("blind").withNodes().submit()
 		p := c.newPool("workers", mode, 2).up()
 		ids, first := p.providerIDs(), p.instances()[0]
 

@@ -36,7 +36,7 @@ func (p *pool) applyAsGitOps() {
 func TestPoolRollsForANewSizeAndNotForATagOrAToken(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
-		c := f.newCluster("roll", subnets(subnet("cp", infrav1.SubnetControlPlane), subnet("nodes", infrav1.SubnetNode))).withNodes().submit()
+		c := f.newBareCluster("roll").withNodes().submit()
 		p := c.newPool("workers", mode, 3)
 		p.applyAsGitOps()
 		f.create(p.capi)
@@ -70,7 +70,7 @@ func TestPoolRollsForANewSizeAndNotForATagOrAToken(t *testing.T) {
 
 func TestPoolRolloutHaltsAtANodeThatNeverTurnsReady(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("halt").withNodes().submit()
+	c := f.newBareCluster("halt").withNodes().submit()
 	broken := f.account + "/resourceGroups/images/providers/Microsoft.Compute/images/broken"
 	f.Workloads.SetBehaviour(f.namespace, c.name, workload.Behaviour{NotReady: func(i azuresim.Instance) bool { return i.Image == broken }})
 	p := c.newPool("workers", infrav1.OrchestrationFlexible, 2).up()
@@ -118,7 +118,7 @@ func TestPoolRolloutSurvivesAKillAfterEachWrite(t *testing.T) {
 			f := newFixture(t, rough)
 			process := map[string]*stack.Process{"manager": f.Manager, "aso": f.ASO}[victim]
 			f.seedGroup("theirs")
-			c := f.newCluster("kill", inGroup("theirs")).withNodes().up()
+			c := f.newBareCluster("kill", inGroup("theirs")).withNodes().up()
 			network := f.leftovers()
 			pools := []*pool{c.newPool("uniform", infrav1.OrchestrationUniform, 2).submit(), c.newPool("flexible", infrav1.OrchestrationFlexible, 2).submit()}
 			var watchers []func()

@@ -12,7 +12,7 @@ func TestPoolScalesBothWaysAndLeavesNothingInTheUsersGroup(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
 		f.seedGroup("theirs")
-		c := f.newCluster("scale", inGroup("theirs")).withNodes().up()
+		c := f.newBareCluster("scale", inGroup("theirs")).withNodes().up()
 		network := f.leftovers()
 		p := c.newPool("workers", mode, 0)
 		p.capi.Spec.FailureDomains = []string{"1", "2", "3"}

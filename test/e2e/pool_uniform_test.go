@@ -17,7 +17,7 @@ import (
 // An instance object rests on ASO taking the resource-id annotation as it is, so this test fails if ASO stops doing that.
 func TestAnInstanceObjectReadsAndDeletesExactlyOneInstance(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("instance").withNodes().submit()
+	c := f.newBareCluster("instance").withNodes().submit()
 	p := c.newPool("workers", infrav1.OrchestrationUniform, 3).up()
 	middle := p.instances()[1]
 	f.Eventually(func() []string {
@@ -44,7 +44,7 @@ func TestAnInstanceObjectReadsAndDeletesExactlyOneInstance(t *testing.T) {
 
 func TestPoolFindsInstancesAcrossGapsWithoutTheirNodes(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("gaps").withNodes().submit()
+	c := f.newBareCluster("gaps").withNodes().submit()
 	p := c.newPool("workers", infrav1.OrchestrationUniform, 3)
 	f.Cloud.SetInstanceGap(f.account, 2)
 	// The instances are 2, 5 and 8. No Node points to the first or the last.
@@ -63,7 +63,7 @@ func TestPoolFindsInstancesAcrossGapsWithoutTheirNodes(t *testing.T) {
 
 func TestPoolFollowsAnAutoscalerInAzure(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("external").withNodes().submit()
+	c := f.newBareCluster("external").withNodes().submit()
 	p, flexible := c.newPool("workers", infrav1.OrchestrationUniform, 5), c.newPool("flexible", infrav1.OrchestrationFlexible, 1)
 	for _, scaled := range []*pool{p, flexible} {
 		annotate(scaled.capi, clusterv1.ReplicasManagedByAnnotation, "cluster-autoscaler")
@@ -93,7 +93,7 @@ func TestPoolFollowsAnAutoscalerInAzure(t *testing.T) {
 
 func TestPoolGrowsByOneWriteAndShowsThrottling(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("large").withNodes().submit()
+	c := f.newBareCluster("large").withNodes().submit()
 	p := c.newPool("workers", infrav1.OrchestrationUniform, 3).up()
 	f.Workloads.SetBehaviour(f.namespace, c.name, workload.Behaviour{NeverJoins: func(azuresim.Instance) bool { return true }})
 

@@ -97,7 +97,7 @@ func TestDriftIsPutBackAndEachRequestNamesItsProof(t *testing.T) {
 
 func TestAnOutageLeavesReadyAloneAndHidesNoLoss(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("outage").up()
+	c := f.newBareCluster("outage").up()
 	running, lost := c.newWorker("running").submit(), c.newWorker("lost").submit()
 	f.awaitReady(running.azure, lost.azure)
 	f.Expect(f.Cloud.Remove(lost.vmID())).To(Succeed())

@@ -98,7 +98,7 @@ func TestAVMThatAzureAcceptedIsNeverSentAgain(t *testing.T) {
 
 func TestAWriteIsSeenToItsEndWhateverAilsItsOwner(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("ailing").up()
+	c := f.newBareCluster("ailing").up()
 	m := c.newWorker("ailing-worker")
 	// ASO tries a throttled write again by itself, so the VM is accepted only after its owner has stalled.
 	lift := f.Cloud.Inject(azuresim.Fault{Prefix: m.vmID(), Method: "PUT", Status: 429, RetryAfter: time.Second})

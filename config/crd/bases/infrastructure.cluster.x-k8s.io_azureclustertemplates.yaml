@@ -102,24 +102,80 @@ spec:
                                   at 10.255.255.224/27.
                                 properties:
                                   cidrBlocks:
-                                    description: CIDRBlocks have a default that depends
-                                      on the role.
+                                    description: CIDRBlocks default to those of an
+                                      existing subnet, or else to 10.0.0.0/16, 10.n.0.0/16
+                                      or 10.0.0.0/16.
                                     items:
                                       type: string
                                     maxItems: 64
                                     type: array
+                                  id:
+                                    description: ID marks a subnet as existing, so
+                                      that it gets no default NAT gateway. The name
+                                      selects the subnet.
+                                    type: string
                                   name:
-                                    description: Name has a default that depends on
-                                      the role.
+                                    description: Name defaults to <name>-controlplane-subnet,
+                                      <name>-node-subnet-n or <name>-subnet.
                                     type: string
                                   natGateway:
-                                    description: NatGateway names the subnet's NAT
-                                      gateway.
+                                    description: NatGateway gives the subnet egress.
+                                      It is created for the roles node and cluster;
+                                      others can only attach one.
                                     properties:
-                                      name:
-                                        description: Name has a default that depends
-                                          on the subnet.
+                                      id:
+                                        description: ID is stored by CAPZ. It selects
+                                          nothing, and draws a warning if it names
+                                          another gateway.
                                         type: string
+                                      ip:
+                                        description: IP is the gateway's public IP.
+                                          Its name defaults to the gateway's, after
+                                          "pip-".
+                                        properties:
+                                          dnsName:
+                                            description: DNSName is the IP's full
+                                              DNS name. The text before the first
+                                              dot becomes its Azure DNS label.
+                                            type: string
+                                          ipTags:
+                                            description: IPTags select special address
+                                              ranges, such as a routing preference.
+                                            items:
+                                              description: IPTag is a tag on a public
+                                                IP's address.
+                                              properties:
+                                                tag:
+                                                  description: Tag is its value, such
+                                                    as Internet.
+                                                  type: string
+                                                type:
+                                                  description: Type is the kind of
+                                                    tag, such as RoutingPreference.
+                                                  type: string
+                                              required:
+                                              - tag
+                                              - type
+                                              type: object
+                                            maxItems: 50
+                                            type: array
+                                          name:
+                                            description: Name has a default that depends
+                                              on what the IP is for.
+                                            type: string
+                                        type: object
+                                      name:
+                                        description: Name defaults to <name>-node-natgw-n
+                                          for an IPv4 node subnet, and to <name>-natgw
+                                          for a cluster subnet.
+                                        type: string
+                                      zones:
+                                        description: Zones places the gateway in a
+                                          zone. By default Azure chooses.
+                                        items:
+                                          type: string
+                                        maxItems: 16
+                                        type: array
                                     type: object
                                   privateEndpoints:
                                     description: PrivateEndpoints give services an
@@ -201,19 +257,44 @@ spec:
                                     x-kubernetes-list-type: map
                                   role:
                                     description: Role says what the subnet holds.
+                                      Only the bastion's subnet may leave it out.
                                     enum:
                                     - node
                                     - control-plane
                                     - bastion
                                     - cluster
                                     type: string
-                                  securityGroup:
-                                    description: SecurityGroup holds the subnet's
-                                      security rules.
+                                  routeTable:
+                                    description: RouteTable is created and attached
+                                      only in a vnet that the cluster owns.
                                     properties:
+                                      id:
+                                        description: ID selects nothing, and draws
+                                          a warning if it names another table.
+                                        type: string
+                                      name:
+                                        description: Name defaults to that of the
+                                          first node subnet's table, <name>-node-routetable
+                                          or <name>-routetable.
+                                        type: string
+                                    type: object
+                                  securityGroup:
+                                    description: SecurityGroup is created and attached
+                                      only in a vnet that the cluster owns.
+                                    properties:
+                                      id:
+                                        description: ID selects nothing, and draws
+                                          a warning if it names another group.
+                                        type: string
+                                      name:
+                                        description: Name defaults to <name>-controlplane-nsg,
+                                          <name>-node-nsg or <name>-nsg. Subnets that
+                                          share a name share the group.
+                                        type: string
                                       securityRules:
-                                        description: SecurityRules are the group's
-                                          rules.
+                                        description: |-
+                                          SecurityRules are the group's rules. The control plane's subnet also gets allow_ssh and
+                                          allow_apiserver, each unless one of its rules has that name or exactly that destination port.
                                         items:
                                           description: SecurityRule is one rule of
                                             a network security group.
@@ -512,7 +593,8 @@ spec:
                         properties:
                           additionalAPIServerLBPorts:
                             description: AdditionalAPIServerLBPorts are further ports
-                              of the API server load balancer.
+                              that the API server load balancer passes to the control
+                              plane.
                             items:
                               description: LoadBalancerPort is a TCP port that is
                                 passed to the same port of the control plane machines.
@@ -532,84 +614,421 @@ spec:
                             maxItems: 256
                             type: array
                           apiServerLB:
-                            description: APIServerLB fronts the API servers.
+                            description: APIServerLB fronts the API servers. It defaults
+                              to a public one, <name>-public-lb, with the IP pip-<name>-apiserver.
                             properties:
+                              availabilityZones:
+                                description: AvailabilityZones are the zones of the
+                                  frontends. Public IPs default to all of the region's.
+                                items:
+                                  pattern: ^[1-3]$
+                                  type: string
+                                maxItems: 3
+                                type: array
+                                x-kubernetes-list-type: set
+                              backendPool:
+                                description: BackendPool is the pool that machines
+                                  join.
+                                properties:
+                                  name:
+                                    description: Name defaults to the load balancer's
+                                      name, followed by -backendPool or -outboundBackendPool.
+                                    type: string
+                                type: object
+                              frontendIPs:
+                                description: FrontendIPs holds the API server's frontend.
+                                  An outbound load balancer's come from frontendIPsCount.
+                                items:
+                                  description: 'FrontendIP is an address of a load
+                                    balancer: either public or private.'
+                                  properties:
+                                    name:
+                                      description: Name names the frontend.
+                                      minLength: 1
+                                      type: string
+                                    privateIP:
+                                      description: |-
+                                        PrivateIP is the address of an internal frontend. It defaults to 10.0.0.100 if the
+                                        control plane's subnet holds that, and otherwise to another of that subnet's addresses.
+                                      type: string
+                                    publicIP:
+                                      description: PublicIP is the address of a public
+                                        frontend.
+                                      properties:
+                                        dnsName:
+                                          description: DNSName is the IP's full DNS
+                                            name. The text before the first dot becomes
+                                            its Azure DNS label.
+                                          type: string
+                                        ipTags:
+                                          description: IPTags select special address
+                                            ranges, such as a routing preference.
+                                          items:
+                                            description: IPTag is a tag on a public
+                                              IP's address.
+                                            properties:
+                                              tag:
+                                                description: Tag is its value, such
+                                                  as Internet.
+                                                type: string
+                                              type:
+                                                description: Type is the kind of tag,
+                                                  such as RoutingPreference.
+                                                type: string
+                                            required:
+                                            - tag
+                                            - type
+                                            type: object
+                                          maxItems: 50
+                                          type: array
+                                        name:
+                                          description: Name has a default that depends
+                                            on what the IP is for.
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                maxItems: 600
+                                type: array
+                              frontendIPsCount:
+                                description: 'FrontendIPsCount is the number of an
+                                  outbound load balancer''s public IPs: 0 to 16, by
+                                  default 1.'
+                                format: int32
+                                type: integer
+                              id:
+                                description: ID selects nothing, and draws a warning
+                                  if it names another load balancer.
+                                type: string
                               idleTimeoutInMinutes:
                                 description: IdleTimeoutInMinutes is from 4 (the default)
                                   to 30.
                                 format: int32
                                 type: integer
+                              name:
+                                description: Name has a default that depends on what
+                                  the load balancer is for.
+                                type: string
                               sku:
                                 description: SKU is always Standard.
                                 type: string
                               type:
-                                description: Type is Public (the default) or Internal.
+                                description: Type is Public (the default) or, for
+                                  the API server of a private cluster, Internal.
                                 type: string
                             type: object
                           controlPlaneOutboundLB:
-                            description: ControlPlaneOutboundLB gives egress to the
-                              control plane of a private cluster.
+                            description: |-
+                              ControlPlaneOutboundLB gives egress to the control plane of a private cluster.
+                              Its name defaults to <name>-outbound-lb. It cannot be changed.
                             properties:
+                              availabilityZones:
+                                description: AvailabilityZones are the zones of the
+                                  frontends. Public IPs default to all of the region's.
+                                items:
+                                  pattern: ^[1-3]$
+                                  type: string
+                                maxItems: 3
+                                type: array
+                                x-kubernetes-list-type: set
+                              backendPool:
+                                description: BackendPool is the pool that machines
+                                  join.
+                                properties:
+                                  name:
+                                    description: Name defaults to the load balancer's
+                                      name, followed by -backendPool or -outboundBackendPool.
+                                    type: string
+                                type: object
+                              frontendIPs:
+                                description: FrontendIPs holds the API server's frontend.
+                                  An outbound load balancer's come from frontendIPsCount.
+                                items:
+                                  description: 'FrontendIP is an address of a load
+                                    balancer: either public or private.'
+                                  properties:
+                                    name:
+                                      description: Name names the frontend.
+                                      minLength: 1
+                                      type: string
+                                    privateIP:
+                                      description: |-
+                                        PrivateIP is the address of an internal frontend. It defaults to 10.0.0.100 if the
+                                        control plane's subnet holds that, and otherwise to another of that subnet's addresses.
+                                      type: string
+                                    publicIP:
+                                      description: PublicIP is the address of a public
+                                        frontend.
+                                      properties:
+                                        dnsName:
+                                          description: DNSName is the IP's full DNS
+                                            name. The text before the first dot becomes
+                                            its Azure DNS label.
+                                          type: string
+                                        ipTags:
+                                          description: IPTags select special address
+                                            ranges, such as a routing preference.
+                                          items:
+                                            description: IPTag is a tag on a public
+                                              IP's address.
+                                            properties:
+                                              tag:
+                                                description: Tag is its value, such
+                                                  as Internet.
+                                                type: string
+                                              type:
+                                                description: Type is the kind of tag,
+                                                  such as RoutingPreference.
+                                                type: string
+                                            required:
+                                            - tag
+                                            - type
+                                            type: object
+                                          maxItems: 50
+                                          type: array
+                                        name:
+                                          description: Name has a default that depends
+                                            on what the IP is for.
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                maxItems: 600
+                                type: array
+                              frontendIPsCount:
+                                description: 'FrontendIPsCount is the number of an
+                                  outbound load balancer''s public IPs: 0 to 16, by
+                                  default 1.'
+                                format: int32
+                                type: integer
+                              id:
+                                description: ID selects nothing, and draws a warning
+                                  if it names another load balancer.
+                                type: string
                               idleTimeoutInMinutes:
                                 description: IdleTimeoutInMinutes is from 4 (the default)
                                   to 30.
                                 format: int32
                                 type: integer
+                              name:
+                                description: Name has a default that depends on what
+                                  the load balancer is for.
+                                type: string
                               sku:
                                 description: SKU is always Standard.
                                 type: string
                               type:
-                                description: Type is Public (the default) or Internal.
+                                description: Type is Public (the default) or, for
+                                  the API server of a private cluster, Internal.
                                 type: string
                             type: object
                           nodeOutboundLB:
-                            description: NodeOutboundLB gives egress to nodes that
-                              have no NAT gateway.
+                            description: |-
+                              NodeOutboundLB gives egress to nodes that have no NAT gateway, and is added by itself to a public cluster
+                              with an IPv6 node subnet. Its name defaults to <name>. Once set it cannot be changed.
                             properties:
+                              availabilityZones:
+                                description: AvailabilityZones are the zones of the
+                                  frontends. Public IPs default to all of the region's.
+                                items:
+                                  pattern: ^[1-3]$
+                                  type: string
+                                maxItems: 3
+                                type: array
+                                x-kubernetes-list-type: set
+                              backendPool:
+                                description: BackendPool is the pool that machines
+                                  join.
+                                properties:
+                                  name:
+                                    description: Name defaults to the load balancer's
+                                      name, followed by -backendPool or -outboundBackendPool.
+                                    type: string
+                                type: object
+                              frontendIPs:
+                                description: FrontendIPs holds the API server's frontend.
+                                  An outbound load balancer's come from frontendIPsCount.
+                                items:
+                                  description: 'FrontendIP is an address of a load
+                                    balancer: either public or private.'
+                                  properties:
+                                    name:
+                                      description: Name names the frontend.
+                                      minLength: 1
+                                      type: string
+                                    privateIP:
+                                      description: |-
+                                        PrivateIP is the address of an internal frontend. It defaults to 10.0.0.100 if the
+                                        control plane's subnet holds that, and otherwise to another of that subnet's addresses.
+                                      type: string
+                                    publicIP:
+                                      description: PublicIP is the address of a public
+                                        frontend.
+                                      properties:
+                                        dnsName:
+                                          description: DNSName is the IP's full DNS
+                                            name. The text before the first dot becomes
+                                            its Azure DNS label.
+                                          type: string
+                                        ipTags:
+                                          description: IPTags select special address
+                                            ranges, such as a routing preference.
+                                          items:
+                                            description: IPTag is a tag on a public
+                                              IP's address.
+                                            properties:
+                                              tag:
+                                                description: Tag is its value, such
+                                                  as Internet.
+                                                type: string
+                                              type:
+                                                description: Type is the kind of tag,
+                                                  such as RoutingPreference.
+                                                type: string
+                                            required:
+                                            - tag
+                                            - type
+                                            type: object
+                                          maxItems: 50
+                                          type: array
+                                        name:
+                                          description: Name has a default that depends
+                                            on what the IP is for.
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                maxItems: 600
+                                type: array
+                              frontendIPsCount:
+                                description: 'FrontendIPsCount is the number of an
+                                  outbound load balancer''s public IPs: 0 to 16, by
+                                  default 1.'
+                                format: int32
+                                type: integer
+                              id:
+                                description: ID selects nothing, and draws a warning
+                                  if it names another load balancer.
+                                type: string
                               idleTimeoutInMinutes:
                                 description: IdleTimeoutInMinutes is from 4 (the default)
                                   to 30.
                                 format: int32
                                 type: integer
+                              name:
+                                description: Name has a default that depends on what
+                                  the load balancer is for.
+                                type: string
                               sku:
                                 description: SKU is always Standard.
                                 type: string
                               type:
-                                description: Type is Public (the default) or Internal.
+                                description: Type is Public (the default) or, for
+                                  the API server of a private cluster, Internal.
                                 type: string
                             type: object
+                          privateDNSZone:
+                            description: PrivateDNSZone is System (the default) for
+                              a private cluster to get a private DNS zone, or None.
+                            enum:
+                            - System
+                            - None
+                            type: string
                           privateDNSZoneName:
                             description: PrivateDNSZoneName defaults to the Cluster's
                               name followed by .capz.io.
                             type: string
                           privateDNSZoneResourceGroup:
-                            description: PrivateDNSZoneResourceGroup defaults to the
-                              cluster's group.
+                            description: PrivateDNSZoneResourceGroup is an existing
+                              group for the zone. It defaults to the cluster's group.
                             type: string
                           subnets:
-                            description: Subnets are the subnets.
+                            description: Subnets are the cluster's subnets. One is
+                              added for each of the roles control-plane and node that
+                              none serves.
                             items:
-                              description: SubnetTemplateSpec is the common part of
-                                a SubnetSpec.
+                              description: |-
+                                SubnetSpec describes a subnet. Defaults are given for the roles control-plane, node (the
+                                n-th such subnet) and cluster, in that order. A subnet keeps its n when others come and go.
                               properties:
                                 cidrBlocks:
-                                  description: CIDRBlocks have a default that depends
-                                    on the role.
+                                  description: CIDRBlocks default to those of an existing
+                                    subnet, or else to 10.0.0.0/16, 10.n.0.0/16 or
+                                    10.0.0.0/16.
                                   items:
                                     type: string
                                   maxItems: 64
                                   type: array
+                                id:
+                                  description: ID marks a subnet as existing, so that
+                                    it gets no default NAT gateway. The name selects
+                                    the subnet.
+                                  type: string
                                 name:
-                                  description: Name has a default that depends on
-                                    the role.
+                                  description: Name defaults to <name>-controlplane-subnet,
+                                    <name>-node-subnet-n or <name>-subnet.
                                   type: string
                                 natGateway:
-                                  description: NatGateway names the subnet's NAT gateway.
+                                  description: NatGateway gives the subnet egress.
+                                    It is created for the roles node and cluster;
+                                    others can only attach one.
                                   properties:
-                                    name:
-                                      description: Name has a default that depends
-                                        on the subnet.
+                                    id:
+                                      description: ID is stored by CAPZ. It selects
+                                        nothing, and draws a warning if it names another
+                                        gateway.
                                       type: string
+                                    ip:
+                                      description: IP is the gateway's public IP.
+                                        Its name defaults to the gateway's, after
+                                        "pip-".
+                                      properties:
+                                        dnsName:
+                                          description: DNSName is the IP's full DNS
+                                            name. The text before the first dot becomes
+                                            its Azure DNS label.
+                                          type: string
+                                        ipTags:
+                                          description: IPTags select special address
+                                            ranges, such as a routing preference.
+                                          items:
+                                            description: IPTag is a tag on a public
+                                              IP's address.
+                                            properties:
+                                              tag:
+                                                description: Tag is its value, such
+                                                  as Internet.
+                                                type: string
+                                              type:
+                                                description: Type is the kind of tag,
+                                                  such as RoutingPreference.
+                                                type: string
+                                            required:
+                                            - tag
+                                            - type
+                                            type: object
+                                          maxItems: 50
+                                          type: array
+                                        name:
+                                          description: Name has a default that depends
+                                            on what the IP is for.
+                                          type: string
+                                      type: object
+                                    name:
+                                      description: Name defaults to <name>-node-natgw-n
+                                        for an IPv4 node subnet, and to <name>-natgw
+                                        for a cluster subnet.
+                                      type: string
+                                    zones:
+                                      description: Zones places the gateway in a zone.
+                                        By default Azure chooses.
+                                      items:
+                                        type: string
+                                      maxItems: 16
+                                      type: array
                                   type: object
                                 privateEndpoints:
                                   description: PrivateEndpoints give services an address
@@ -689,19 +1108,45 @@ spec:
                                   - name
                                   x-kubernetes-list-type: map
                                 role:
-                                  description: Role says what the subnet holds.
+                                  description: Role says what the subnet holds. Only
+                                    the bastion's subnet may leave it out.
                                   enum:
                                   - node
                                   - control-plane
                                   - bastion
                                   - cluster
                                   type: string
-                                securityGroup:
-                                  description: SecurityGroup holds the subnet's security
-                                    rules.
+                                routeTable:
+                                  description: RouteTable is created and attached
+                                    only in a vnet that the cluster owns.
                                   properties:
+                                    id:
+                                      description: ID selects nothing, and draws a
+                                        warning if it names another table.
+                                      type: string
+                                    name:
+                                      description: Name defaults to that of the first
+                                        node subnet's table, <name>-node-routetable
+                                        or <name>-routetable.
+                                      type: string
+                                  type: object
+                                securityGroup:
+                                  description: SecurityGroup is created and attached
+                                    only in a vnet that the cluster owns.
+                                  properties:
+                                    id:
+                                      description: ID selects nothing, and draws a
+                                        warning if it names another group.
+                                      type: string
+                                    name:
+                                      description: Name defaults to <name>-controlplane-nsg,
+                                        <name>-node-nsg or <name>-nsg. Subnets that
+                                        share a name share the group.
+                                      type: string
                                     securityRules:
-                                      description: SecurityRules are the group's rules.
+                                      description: |-
+                                        SecurityRules are the group's rules. The control plane's subnet also gets allow_ssh and
+                                        allow_apiserver, each unless one of its rules has that name or exactly that destination port.
                                       items:
                                         description: SecurityRule is one rule of a
                                           network security group.
@@ -814,20 +1259,30 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                           vnet:
-                            description: Vnet describes the virtual network.
+                            description: Vnet is the virtual network. One that already
+                              exists is used and never changed or deleted.
                             properties:
                               cidrBlocks:
-                                description: CIDRBlocks default to 10.0.0.0/8.
+                                description: CIDRBlocks default to those of an existing
+                                  vnet, or else to 10.0.0.0/8.
                                 items:
                                   type: string
                                 maxItems: 256
                                 type: array
+                              id:
+                                description: ID is stored by CAPZ. It selects nothing,
+                                  and draws a warning if it names another vnet.
+                                type: string
                               mustExist:
                                 description: MustExist keeps the vnet and its group
                                   from being created, so that a mistyped name stalls.
                                 type: boolean
+                              name:
+                                description: Name defaults to <name>-vnet.
+                                type: string
                               peerings:
-                                description: Peerings connect the vnet to others.
+                                description: Peerings connect the vnet, in both directions,
+                                  to others in the subscription.
                                 items:
                                   description: VnetPeeringSpec describes a peering
                                     with another virtual network.
@@ -890,10 +1345,15 @@ spec:
                                   type: object
                                 maxItems: 500
                                 type: array
+                              resourceGroup:
+                                description: ResourceGroup defaults to the cluster's
+                                  group.
+                                type: string
                               tags:
                                 additionalProperties:
                                   type: string
-                                description: Tags are not applied. Use additionalTags.
+                                description: Tags are stored by CAPZ and are not applied.
+                                  Use additionalTags.
                                 maxProperties: 50
                                 type: object
                             type: object

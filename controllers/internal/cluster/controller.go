@@ -36,6 +36,8 @@ type reconciler struct {
 	move moveCheck
 	// firstTries holds when this manager first did something for a cluster.
 	firstTries *utilcache.Expiring
+	// kubeconfigs holds, by UID, the way to each cluster's workload cluster.
+	kubeconfigs *utilcache.Expiring
 }
 
 func Setup(ctx context.Context, mgr ctrl.Manager, e *owner.Env) error {
@@ -59,7 +61,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, e *owner.Env) error {
 		b.Watches(&infrav1.AzureMachinePool{}, whenDeleting, onDeletion)
 	}
 	e.WatchCatalog(credentials.Watch(e, e.WatchCluster(b, list), list), list)
-	r := &reconciler{firstTries: utilcache.NewExpiring()}
+	r := &reconciler{firstTries: utilcache.NewExpiring(), kubeconfigs: utilcache.NewExpiring()}
 	release := func(ctx context.Context, gone ctrl.Request) (ctrl.Result, error) {
 		return credentials.Release(ctx, e, gone)
 	}
@@ -97,8 +99,8 @@ type session struct {
 // scope returns all that the table reads.
 func (s *session) scope() *resources.Cluster {
 	in := s.in
-	in.Base, in.External, in.KeepGroups, in.Services = s.Base(), s.External(), s.AzureCluster.KeepsResourceGroups(), s.survey().Services
-	if len(in.Services) > 0 && owner.Deleting(s.AzureCluster) {
+	in.Base, in.External, in.KeepGroups, in.Services = s.Base(), s.External(), s.AzureCluster.KeepsResourceGroups(), s.survey()
+	if in.Services.MayExist() && owner.Deleting(s.AzureCluster) {
 		// One read since the deletion began tells which IPs the Services have.
 		in.BalancerAge = max(time.Since(s.AzureCluster.DeletionTimestamp.Time), 5*time.Second)
 	}
@@ -154,6 +156,7 @@ func (s *session) resolve(ctx context.Context) (err error) {
 }
 
 func (s *session) Reconcile(ctx context.Context) asoservice.Result {
+	s.prepareSurvey(ctx)
 	if err := s.resolve(ctx); err != nil {
 		return asoservice.ResultOf(err)
 	}
@@ -195,6 +198,7 @@ func (s *session) Pause(ctx context.Context) asoservice.Result {
 	result := resources.ClusterDeletionTable.Pause(ctx, s.ASO, s.scope()).Result()
 	switch {
 	case s.PausedBy() != "":
+		s.prepareSurvey(ctx)
 		return result.And(s.checkMovable(ctx))
 	case s.ClusterDeleting():
 		return result.And(s.takeSurvey(ctx))

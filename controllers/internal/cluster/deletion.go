@@ -20,6 +20,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
 const reasonKept = "ResourceKept"
@@ -106,13 +107,13 @@ func (s *session) findSheltering(ctx context.Context) error {
 				continue
 			}
 			if _, first := s.firstTry("keep " + group); first {
-				s.Events.Eventf(s.Object, nil, corev1.EventTypeNormal, reasonKept, "Delete",
-					"ResourceGroup %s stays, since Cluster %s/%s has %s in it", path.Base(group), obj.GetNamespace(), owner.ClusterNameOf(obj), obj.AzureName())
+				s.ASO.Event(s.Object, nil, corev1.EventTypeNormal, reasonKept, fmt.Sprintf(
+					"ResourceGroup %s stays, since Cluster %s/%s has %s in it", path.Base(group), obj.GetNamespace(), owner.ClusterNameOf(obj), obj.AzureName()))
 			}
-			s.in.Sheltering.Insert(strings.ToLower(group), path.Dir(path.Dir(id)))
+			s.in.Sheltering.Insert(strings.ToLower(group), asoservice.ParentID(obj))
 		}
 	}
-	if group := resources.WithID(s.seen.groups, s.Doomed); s.in.Sheltering.Has(strings.ToLower(s.Doomed)) && (group == nil || !asoservice.Observe(group).Deleting) {
+	if group := specs.WithID(s.seen.groups, s.Doomed); s.in.Sheltering.Has(strings.ToLower(s.Doomed)) && (group == nil || !asoservice.Observe(group).Deleting) {
 		s.Doomed = ""
 	}
 	return err
@@ -131,12 +132,16 @@ func (s *session) keepGroupsForUsers(ctx context.Context, live []asoservice.Obje
 	return err
 }
 
-// keepGroupsWith sets the annotation, unless someone has. It lasts, since the resource does if the spec stops naming it.
 func (s *session) keepGroupsWith(groups, ids []string, why string) {
-	first := slices.IndexFunc(ids, func(id string) bool { return resources.Within(id, groups...) })
-	if first >= 0 && !metav1.HasAnnotation(s.AzureCluster.ObjectMeta, infrav1.KeepResourceGroupAnnotation) {
-		cause := fmt.Sprintf("holds %s, %s", path.Base(ids[first]), why)
+	if first := slices.IndexFunc(ids, func(id string) bool { return resources.Within(id, groups...) }); first >= 0 {
+		s.keepGroups(fmt.Sprintf("holds %s, %s", path.Base(ids[first]), why))
+	}
+}
+
+// keepGroups sets the annotation, unless someone has. It lasts, since a resource does if the spec stops naming it.
+func (s *session) keepGroups(cause string) {
+	if !metav1.HasAnnotation(s.AzureCluster.ObjectMeta, infrav1.KeepResourceGroupAnnotation) {
 		s.Annotate(infrav1.KeepResourceGroupAnnotation, cause)
-		s.Events.Eventf(s.Object, nil, corev1.EventTypeNormal, reasonKept, "Keep", "The resource group will outlive the cluster: it %s", cause)
+		s.ASO.Event(s.Object, nil, corev1.EventTypeNormal, reasonKept, "The resource group will outlive the cluster: it "+cause)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
@@ -42,7 +43,7 @@ func (s *session) gatherFacts(ctx context.Context) error {
 // observed returns what bears on the spec's defaults.
 func (s *session) observed() clusterspec.Observed {
 	observed := clusterspec.Observed{SubnetCIDRs: map[string][]string{}}
-	if vnet := resources.WithID(s.seen.vnets, s.in.Specs.VnetID()); vnet != nil {
+	if vnet := specs.WithID(s.seen.vnets, s.in.Specs.VnetID()); vnet != nil {
 		observed.VnetOwned = resources.Ours(vnet)
 		// During a deletion, a vnet that does not exist never will.
 		s.in.VnetKnown = asoservice.StateOf(vnet) != asoservice.Probing || (owner.Deleting(s.AzureCluster) && asoservice.Observe(vnet).Absent)
@@ -61,7 +62,7 @@ func (s *session) observed() clusterspec.Observed {
 			observed.SubnetCIDRs[subnet.AzureName()] = []string{*subnet.Status.AddressPrefix}
 		}
 	}
-	if ip := resources.WithID(s.seen.ips, s.in.Specs.APIServerIPID()); ip != nil && asoservice.StateOf(ip) == asoservice.Foreign && ip.Status.DnsSettings != nil {
+	if ip := specs.WithID(s.seen.ips, s.in.Specs.APIServerIPID()); ip != nil && asoservice.StateOf(ip) == asoservice.Foreign && ip.Status.DnsSettings != nil {
 		observed.APIServerFQDN = ptr.Deref(ip.Status.DnsSettings.Fqdn, "")
 	}
 	return observed

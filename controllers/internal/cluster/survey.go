@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/cluster-api/controllers/remote"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -38,11 +38,7 @@ const (
 	reasonWorkloadUnread = "WorkloadClusterNotRead"
 )
 
-type survey struct {
-	Services clusterspec.ServiceNames `json:"services,omitempty"`
-}
-
-func (s *session) survey() (found survey) {
+func (s *session) survey() (found clusterspec.Services) {
 	_ = json.Unmarshal([]byte(s.AzureCluster.Annotations[owner.SurveyAnnotation]), &found) // Without one, nothing is known.
 	return found
 }
@@ -59,25 +55,23 @@ func (s *session) takeSurvey(ctx context.Context) asoservice.Result {
 	s.keepGroupsWith(groups, named, "which has to stay")
 
 	volumes, services, err := s.readWorkload(ctx)
-	if began, _ := s.firstTry("survey"); err != nil && !apierrors.IsNotFound(err) && time.Since(began) < surveyLimit {
-		return asoservice.Waiting("reading the workload cluster's volumes and Services: %v", err).After(surveyTry / 2)
+	found := clusterspec.NameServices(services)
+	// A control plane that never ran has made no volume and no load balancer.
+	if found.Unread = err != nil && s.workloadHasRun(); found.Unread {
+		if began, _ := s.firstTry("survey"); !apierrors.IsNotFound(err) && time.Since(began) < surveyLimit {
+			return asoservice.Waiting("reading the workload cluster's volumes and Services: %v", err).After(surveyTry / 2)
+		}
+		s.Warn(reasonWorkloadUnread, fmt.Sprintf("the deletion goes on without knowing the workload cluster's volumes and Services: %v", err))
+		if len(groups) > 0 {
+			s.keepGroups("may hold retained volumes; the workload cluster could not be read")
+		}
 	}
 	for _, group := range groups {
 		for i := range volumes {
 			s.keepGroupsWith(groups, []string{clusterspec.RetainedBy(&volumes[i], group)}, "of the retained PersistentVolume "+volumes[i].Name)
 		}
 	}
-	if err != nil {
-		attached, listErr := s.attachedVolumes(ctx, groups)
-		if listErr != nil {
-			return asoservice.Result{Err: listErr}
-		}
-		s.keepGroupsWith(groups, attached, "a volume whose reclaim policy could not be read")
-		if s.Cluster != nil && ptr.Deref(s.Cluster.Status.Initialization.ControlPlaneInitialized, false) {
-			s.Warn(reasonWorkloadUnread, fmt.Sprintf("the deletion goes on without knowing the workload cluster's volumes and Services: %v", err))
-		}
-	}
-	text, err := json.Marshal(survey{Services: clusterspec.NameServices(services)})
+	text, err := json.Marshal(found)
 	s.Annotate(owner.SurveyAnnotation, string(text))
 	return asoservice.ResultOf(errors.Join(err, s.Save(ctx)))
 }
@@ -92,12 +86,39 @@ func (s *session) firstTry(activity string) (at time.Time, first bool) {
 	return time.Now(), true
 }
 
-// readWorkload fails with NotFound if there is no kubeconfig.
+// workloadHasRun does not rest on the Cluster alone: that loses its status in a restore, and may vanish.
+func (s *session) workloadHasRun() bool {
+	return metav1.HasAnnotation(s.AzureCluster.ObjectMeta, owner.InitializedAnnotation) ||
+		(s.Cluster != nil && ptr.Deref(s.Cluster.Status.Initialization.ControlPlaneInitialized, false))
+}
+
+// prepareSurvey keeps the kubeconfig in memory, since a namespace's deletion takes its Secret at once.
+func (s *session) prepareSurvey(ctx context.Context) {
+	if !s.workloadHasRun() {
+		return
+	}
+	s.Annotate(owner.InitializedAnnotation, "true")
+	if _, kept := s.reconciler.kubeconfigs.Get(s.Object.GetUID()); !kept {
+		_, _ = s.kubeconfig(ctx) // The survey reports a failure, if it lasts.
+	}
+}
+
+// kubeconfig fails with NotFound if there is none, and none has been seen lately.
+func (s *session) kubeconfig(ctx context.Context) (*rest.Config, error) {
+	//nolint:staticcheck // Its successor keeps a connection and a cache, and the survey is one read.
+	config, err := remote.RESTConfig(ctx, owner.FieldOwner, s.Uncached, client.ObjectKey{Namespace: s.AzureCluster.Namespace, Name: s.ClusterName})
+	if err == nil {
+		s.reconciler.kubeconfigs.Set(s.Object.GetUID(), config, 24*time.Hour)
+	} else if kept, found := s.reconciler.kubeconfigs.Get(s.Object.GetUID()); found && apierrors.IsNotFound(err) {
+		return kept.(*rest.Config), nil
+	}
+	return config, err
+}
+
 func (s *session) readWorkload(ctx context.Context) ([]corev1.PersistentVolume, []corev1.Service, error) {
 	ctx, cancel := context.WithTimeout(ctx, surveyTry)
 	defer cancel()
-	//nolint:staticcheck // Its successor keeps a connection and a cache, and this is one read.
-	config, err := remote.RESTConfig(ctx, owner.FieldOwner, s.Uncached, client.ObjectKey{Namespace: s.AzureCluster.Namespace, Name: s.ClusterName})
+	config, err := s.kubeconfig(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -139,26 +160,4 @@ func (s *session) namedByMachines(ctx context.Context) (ids []string, _ error) {
 	}
 	// A machine may name the scale set of one of the cluster's own pools.
 	return slices.DeleteFunc(ids, func(id string) bool { return ownSets.Has(strings.ToLower(specs.ProviderID(id))) }), err
-}
-
-// attachedVolumes returns the disks that were attached to the cluster's VMs at their last read, and not made with them.
-func (s *session) attachedVolumes(ctx context.Context, groups []string) (ids []string, _ error) {
-	for _, group := range groups {
-		objects, err := s.ASO.InGroup(ctx, group)
-		if err != nil {
-			return nil, err
-		}
-		for _, obj := range objects {
-			vm, isVM := obj.(*compute.VirtualMachine)
-			if !isVM || !s.includes(vm) || vm.Status.StorageProfile == nil {
-				continue
-			}
-			for _, disk := range vm.Status.StorageProfile.DataDisks {
-				if disk.ManagedDisk != nil && ptr.Deref(disk.CreateOption, "") == compute.CreateOption_STATUS_Attach {
-					ids = append(ids, ptr.Deref(disk.ManagedDisk.Id, ""))
-				}
-			}
-		}
-	}
-	return ids, nil
 }

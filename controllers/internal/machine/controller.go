@@ -26,6 +26,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
@@ -205,7 +206,7 @@ func (s *session) unappliedEdits(nics []*network.NetworkInterface) (edits []stri
 		edits = append(edits, "additionalTags: the VM has the tags that it was made with; "+advice)
 	}
 	for _, wanted := range s.In.Specs.NetworkInterfaces() {
-		if nic := resources.WithID(nics, resources.ID(wanted)); nic != nil && !equality.Semantic.DeepEqual(wanted.Spec.DnsSettings, nic.Spec.DnsSettings) {
+		if nic := specs.WithID(nics, resources.ID(wanted)); nic != nil && !equality.Semantic.DeepEqual(wanted.Spec.DnsSettings, nic.Spec.DnsSettings) {
 			edits = append(edits, "spec.dnsServers: the NIC has the servers that it was made with; "+advice)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
@@ -42,7 +42,7 @@ func (s *session) freeSSHPort(ctx context.Context) (int32, error) {
 		return 0, err
 	}
 	var alsoUsed []int32
-	if balancer := resources.WithID(balancers, s.input.Cluster.APIServerLBID()); balancer != nil {
+	if balancer := specs.WithID(balancers, s.input.Cluster.APIServerLBID()); balancer != nil {
 		for _, rule := range balancer.Status.InboundNatRules {
 			alsoUsed = append(alsoUsed, int32(ptr.Deref(rule.FrontendPort, 0)))
 		}

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
-	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/keymutex"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -38,8 +37,6 @@ type Options struct {
 	ClusterConcurrency, MachineConcurrency, PoolConcurrency, PoolMachineConcurrency int
 	// NoASOSecrets leaves ASO's credential Secrets to the user, and NoMachineCloudConfig the machines' azure.json Secrets.
 	NoASOSecrets, NoMachineCloudConfig bool
-	// NoPoolRollouts keeps the instances of a pool whose model changes.
-	NoPoolRollouts bool
 }
 
 // Env lasts as long as the manager.
@@ -49,7 +46,6 @@ type Env struct {
 	Client   client.Client
 	Uncached client.Reader
 	ASO      *asoservice.Client
-	Events   events.EventRecorder
 	Secrets  *SecretWatcher
 	// NewNames holds the UIDs of the machines with random names that have asked Azure for nothing yet.
 	NewNames *utilcache.Expiring
@@ -64,7 +60,7 @@ type Env struct {
 func NewEnv(ctx context.Context, mgr ctrl.Manager, options Options) (_ *Env, err error) {
 	e := &Env{
 		Options: options, Client: client.WithFieldOwner(mgr.GetClient(), FieldOwner), Uncached: mgr.GetAPIReader(),
-		ASO: asoservice.NewClient(mgr, FieldOwner), Events: mgr.GetEventRecorder(FieldOwner),
+		ASO:      asoservice.NewClient(mgr, FieldOwner),
 		NewNames: utilcache.NewExpiring(), statusWrites: utilcache.NewExpiring(),
 		locks: keymutex.NewHashed(256), secretLocks: keymutex.NewHashed(256),
 	}

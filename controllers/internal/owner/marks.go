@@ -21,6 +21,8 @@ const (
 	// GuestsAnnotation lists the cluster's resources that take no tags and lie in someone else's: a subnet in the user's
 	// vnet, say. Nothing in Azure says that they are ours, so they are remembered here as well as on their ASO objects.
 	GuestsAnnotation = infrav1.AnnotationPrefix + "guests"
+	// InitializedAnnotation says that the cluster's control plane has run, so that it may have volumes.
+	InitializedAnnotation = infrav1.AnnotationPrefix + "initialized"
 	// SurveyAnnotation holds what was read from the workload cluster when its deletion began.
 	SurveyAnnotation = infrav1.AnnotationPrefix + "survey"
 )
@@ -29,7 +31,7 @@ func ASOSecretName(clusterName string) string { return clusterName + "-aso-secre
 
 // rememberedAnnotations are the manager's own, of which the status holds a copy.
 var rememberedAnnotations = []string{
-	infrav1.PinnedAnnotation, infrav1.ClusterIDAnnotation, GuestsAnnotation, SurveyAnnotation,
+	infrav1.PinnedAnnotation, infrav1.ClusterIDAnnotation, GuestsAnnotation, InitializedAnnotation, SurveyAnnotation,
 	resources.ModelAnnotation, resources.FirstModelAnnotation, resources.SearchedAnnotation, resources.ZoneAnnotation, resources.CreatedAnnotation,
 }
 

@@ -29,8 +29,6 @@ const (
 	reasonWaitingForCluster       = "WaitingForCluster"
 	ReasonWaitingForBootstrapData = "WaitingForBootstrapData"
 	reasonPreparing               = "Preparing"
-
-	maxEventNote = 1000
 )
 
 func WaitingFor(reason, message string) asoservice.Result {
@@ -110,6 +108,5 @@ func (s *Session) Note(conditionType, reason string, messages []string) {
 }
 
 func (s *Session) Warn(reason, message string) {
-	message = strings.ToValidUTF8(message[:min(len(message), maxEventNote)], "")
-	s.Events.Eventf(s.Object, nil, corev1.EventTypeWarning, reason, "Reconcile", "%s", message)
+	s.ASO.Event(s.Object, nil, corev1.EventTypeWarning, reason, message)
 }

@@ -45,8 +45,8 @@ func ownerChanged(before, after client.Object) bool {
 
 // clusterView is what the reconcilers read of a Cluster. Cluster API's predicates miss the pause annotation.
 type clusterView struct {
-	generation                  int64
-	paused, infrastructureReady bool
+	generation                                  int64
+	paused, infrastructureReady, controlPlaneUp bool
 }
 
 func viewCluster(cluster *clusterv1.Cluster) clusterView {
@@ -54,6 +54,7 @@ func viewCluster(cluster *clusterv1.Cluster) clusterView {
 		generation:          cluster.Generation,
 		paused:              annotations.HasPaused(cluster),
 		infrastructureReady: ptr.Deref(cluster.Status.Initialization.InfrastructureProvisioned, false),
+		controlPlaneUp:      ptr.Deref(cluster.Status.Initialization.ControlPlaneInitialized, false),
 	}
 }
 

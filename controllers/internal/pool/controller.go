@@ -49,7 +49,7 @@ func (e *reconciler) reconcilePool(ctx context.Context, shared *owner.Session, p
 	// The set's capacity is absolute, so it must not be written while an instance is being deleted.
 	defer e.Lock(string(pool.UID))()
 	s := &session{Session: shared, pools: e}
-	s.pool.AzurePool, s.pool.NoRollouts = pool, e.NoPoolRollouts
+	s.pool.AzurePool, s.pool.NoRollouts = pool, e.Specs.NoPoolRollouts
 	if err := s.pool.load(ctx, shared); err != nil {
 		return ctrl.Result{}, err
 	}

@@ -66,7 +66,7 @@ func (s *session) reportMembers() asoservice.Result {
 	}
 	s.setCondition(scaling.Condition(conditionReplicas), scalingReason)
 	s.setCondition(rolling.Condition(conditionModel), "ScaleSetModelOutOfDate")
-	if result = result.And(scaling); !s.pool.Mode().ScaledExternally() && !s.NoPoolRollouts {
+	if result = result.And(scaling); !s.pool.Mode().ScaledExternally() && !s.pool.NoRollouts {
 		result = result.And(rolling)
 	}
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"errors"
+	"maps"
 
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -12,13 +13,9 @@ import (
 )
 
 // admissions holds the webhooks' rules for the kinds that people write.
-var admissions = func() map[string]*admission.Rule {
-	rules := map[string]*admission.Rule{}
-	for kind, rule := range admission.Rules {
-		if !rule.Generated {
-			rules[kind] = &rule
-		}
-	}
+var admissions = func() map[string]admission.Rule {
+	rules := maps.Clone(admission.Rules)
+	maps.DeleteFunc(rules, func(_ string, rule admission.Rule) bool { return rule.Generated })
 	return rules
 }()
 
@@ -28,7 +25,7 @@ func (o *Object) Admit(old *Object, opts specs.Options) []Fault {
 	if old != nil {
 		before = old.Typed
 	}
-	if rule := admissions[o.Kind]; rule != nil {
+	if rule, ours := admissions[o.Kind]; ours {
 		return o.faults(rule.Faults(o.Typed, before, opts).ToAggregate())
 	}
 	return nil

@@ -23,7 +23,7 @@ func Stored(ctx context.Context, reader client.Reader, namespace, controlPlaneVe
 	var documents []*manifest.Document
 	for _, kind := range slices.Concat(memberKinds, slices.Sorted(maps.Keys(admissions))) {
 		version := clusterv1.GroupVersion
-		if admissions[kind] != nil {
+		if admissions[kind].Object != nil {
 			version = infrav1.GroupVersion
 		} else if kind == "KubeadmControlPlane" {
 			version = schema.GroupVersion{Group: kubeadm.GroupVersion.Group, Version: controlPlaneVersion}

@@ -155,7 +155,7 @@ func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) 
 	}
 	owner := &Owner{
 		Key: azure.Key, Cluster: in.name, Replicas: replicasOf(machinePool.Spec.Replicas),
-		Template: map[string]any{"model": p.Model()}, NeverRolls: !p.CanRoll(),
+		Template: map[string]any{"model": p.Model()}, NeverRolls: !p.CanRoll() || r.options.NoPoolRollouts,
 	}
 	owner.Resources = preview(resources.PoolTable, func(base resources.Base) *resources.Pool { return &resources.Pool{Base: base, Specs: p} })
 	if set := owner.Resources[0]; p.Mode() == infrav1.OrchestrationUniform {

@@ -88,7 +88,7 @@ func (s *Set) add(document *manifest.Document, namespace string) error {
 	generic := &unstructured.Unstructured{Object: document.Fields}
 	gvk := generic.GroupVersionKind()
 	key := Key{cmp.Or(generic.GetNamespace(), namespace), gvk.Kind, generic.GetName()}
-	ours := gvk.Group == infrav1.GroupVersion.Group && admissions[gvk.Kind] != nil
+	ours := gvk.Group == infrav1.GroupVersion.Group && admissions[gvk.Kind].Object != nil
 	if gvk.Kind == "ConfigMap" && key.Name == CatalogName {
 		return s.addCatalog(document)
 	}

@@ -2,11 +2,14 @@ package vm
 
 import (
 	"cmp"
-	"reflect"
+	"errors"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
@@ -28,15 +31,12 @@ func Changed(before, after *infrav1.AzureMachineSpec, pins Pins) []string {
 
 // ChangedFields returns the JSON names of the fields in which two structs differ.
 func ChangedFields[T any](before, after *T) []string {
-	var names []string
-	old, updated := reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
-	for i := range old.NumField() {
-		if !equality.Semantic.DeepEqual(old.Field(i).Interface(), updated.Field(i).Interface()) {
-			name, _, _ := strings.Cut(old.Type().Field(i).Tag.Get("json"), ",")
-			names = append(names, name)
-		}
-	}
-	return names
+	old, oldErr := runtime.DefaultUnstructuredConverter.ToUnstructured(before)
+	updated, err := runtime.DefaultUnstructuredConverter.ToUnstructured(after)
+	utilruntime.Must(errors.Join(oldErr, err))
+	return slices.DeleteFunc(sets.List(sets.KeySet(old).Union(sets.KeySet(updated))), func(name string) bool {
+		return equality.Semantic.DeepEqual(old[name], updated[name])
+	})
 }
 
 // Canonical returns a spec in which two ways to say the same thing are equal. The subscription may be unknown.
