@@ -8,7 +8,7 @@ LINT_HOME := bin/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT := $(LINT_HOME)/bin/golangci-lint
 MODULES := . hack/tools
 GENERATED := api internal/kinds config/crd/bases config/webhook/manifests.yaml config/rbac/role.yaml docs/api.md
-NEED_STACK := /(test/e2e|hack/stack|hack/workload)$$
+NEED_STACK := /(test/e2e|hack/stack)$$
 # Extra arguments for `go test`, such as TESTFLAGS='-run TestPause -v'.
 TESTFLAGS ?=
 # The release to make, and the name of its image.
@@ -63,7 +63,7 @@ parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASE
 
 .PHONY: chaos
 chaos: ## Edit clusters at random while processes die and Azure fails; SEED=1 FAULTS=200
-	CHAOS_RACE=1 CHAOS_SEED="$(or $(SEED),1)" CHAOS_FAULTS="$(or $(FAULTS),200)" go test -count=1 -timeout 90m -v -run '^TestChaos$$' ./test/e2e
+	CHAOS_RACE=1 CHAOS_SEED="$(or $(SEED),1)" CHAOS_FAULTS="$(or $(FAULTS),200)" go test -count=1 -timeout 90m -v -run '^TestAlone$$/^Chaos$$' ./test/e2e
 
 .PHONY: bench
 bench: ## Time the provider on the local stack, beside a bare loop over ASO

@@ -122,6 +122,13 @@ func (c *Cloud) SetInstanceGap(prefix string, gap int) {
 	c.store.instanceGaps[keyOf(prefix)] = max(gap, 0)
 }
 
+// SetModelLimit lowers, from Azure's 10, the number of models that a scale set under prefix may have in use.
+func (c *Cloud) SetModelLimit(prefix string, limit int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.store.modelLimits[keyOf(prefix)] = min(limit, maxModels)
+}
+
 // Evict evicts a spot VM or instance. Its eviction policy decides whether it is deleted or deallocated.
 func (c *Cloud) Evict(id string) error {
 	return c.applyTo(id, func(r *resource) error {

@@ -134,10 +134,10 @@ func finishScaleSet(w *write) error {
 	for _, instance := range w.childrenOf(TypeScaleSetInstance) {
 		models[instance.model] = true
 	}
-	if len(models) > maxModels {
+	if limit := cmp.Or(nearest(w.store.modelLimits, w.key), maxModels); len(models) > limit {
 		return badRequest("BadRequest").errorf(
 			"%s has reached its limit of %d models that its instances may refer to. Upgrade or delete the old instances.",
-			w.id, maxModels)
+			w.id, limit)
 	}
 	return nil
 }

@@ -50,6 +50,7 @@ type store struct {
 
 	tagPolicies  rules[tagPolicy]
 	instanceGaps map[string]int
+	modelLimits  map[string]int
 	publicIPs    int
 }
 
@@ -65,6 +66,7 @@ func newStore() *store {
 		users:        map[string]map[*resource]bool{},
 		holders:      map[claim]*resource{},
 		instanceGaps: map[string]int{},
+		modelLimits:  map[string]int{},
 	}
 }
 

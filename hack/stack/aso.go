@@ -105,12 +105,8 @@ func keepOurKinds(m *manifests, everyVersion bool) error {
 		versions, ours := asoVersions[crd]
 		return ours && (everyVersion || slices.Contains(versions, version))
 	}
-	m.CRDs = slices.DeleteFunc(m.CRDs, func(crd *apiextensionsv1.CustomResourceDefinition) bool {
-		crd.Spec.Versions = slices.DeleteFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
-			return !v.Storage && !keep(crd.Name, v.Name)
-		})
-		return asoVersions[crd.Name] == nil
-	})
+	m.keepVersions(keep)
+	m.CRDs = slices.DeleteFunc(m.CRDs, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return asoVersions[crd.Name] == nil })
 	if len(m.CRDs) != len(asoVersions) {
 		return fmt.Errorf("ASO has %d of the %d CRDs in asoVersions", len(m.CRDs), len(asoVersions))
 	}

@@ -113,7 +113,9 @@ func (s *Stack) installCAPI(ctx context.Context, p capiProvider, path, moduleDir
 	if err != nil {
 		return err
 	}
-	m.label(map[string]string{moveLabel: ""})
+	if m.label(map[string]string{moveLabel: ""}); s.options.NoOldVersions {
+		m.keepVersions(func(string, string) bool { return false })
+	}
 	if p.tool != capiCore {
 		m.label(map[string]string{"cluster.x-k8s.io/v1beta1": "v1beta1", "cluster.x-k8s.io/v1beta2": "v1beta2"})
 	}
@@ -130,9 +132,9 @@ func (s *Stack) installASO(ctx context.Context, path string, m *manifests) error
 	c.Env = append(c.Env, s.options.ASOEnv...)
 	c.Checks = append(c.Checks, s.speaksTLS(c.webhooks))
 
-	m.label(map[string]string{"app.kubernetes.io/name": "azure-service-operator"})
-	if !s.options.NoASOMoveLabel {
-		m.label(map[string]string{moveLabel: ""})
+	m.label(map[string]string{"app.kubernetes.io/name": "azure-service-operator", moveLabel: ""})
+	if s.options.NoOldVersions {
+		m.keepVersions(func(crd, version string) bool { return asoVersions[crd][0] == version })
 	}
 	s.ASO = c.Process
 	return s.install(ctx, "aso", m, c.webhooks)

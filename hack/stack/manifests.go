@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -149,6 +150,15 @@ func (m *manifests) label(labels map[string]string) {
 		merged := maps.Clone(labels)
 		maps.Copy(merged, crd.Labels)
 		crd.Labels = merged
+	}
+}
+
+// keepVersions drops each version of a CRD but those that are picked and the stored one.
+func (m *manifests) keepVersions(picked func(crd, version string) bool) {
+	for _, crd := range m.CRDs {
+		crd.Spec.Versions = slices.DeleteFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
+			return !v.Storage && !picked(crd.Name, v.Name)
+		})
 	}
 }
 

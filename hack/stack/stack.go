@@ -62,8 +62,9 @@ type Options struct {
 	ASONamespace string
 	// ASOEnv holds further KEY=value settings for ASO.
 	ASOEnv []string
-	// NoASOMoveLabel leaves off ASO's CRDs the label that `clusterctl move` looks for.
-	NoASOMoveLabel bool
+	// NoOldVersions leaves out Cluster API's v1beta1 and the versions of ASO's kinds that CAPZ wrote.
+	// The API server converts every write to each version that it serves.
+	NoOldVersions bool
 
 	// NoManager leaves out the manager and its webhooks. Its CRDs are still installed.
 	NoManager bool

@@ -24,9 +24,9 @@ var s *stack.Stack
 
 func TestMain(m *testing.M) {
 	gomega.SetDefaultEventuallyTimeout(2 * time.Minute)
-	gomega.SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
+	gomega.SetDefaultEventuallyPollingInterval(300 * time.Millisecond)
 	var err error
-	if s, err = stack.Start(context.Background(), stack.Options{NoManager: true}); err != nil {
+	if s, err = stack.Start(context.Background(), stack.Options{NoManager: true, Kubeadm: true}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

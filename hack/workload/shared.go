@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -97,11 +98,11 @@ func (w *Clusters) startShared() (*sharedServer, error) {
 	return &sharedServer{APIServer: server, proxyURL: proxy.URL}, nil
 }
 
-// narrow turns a request for /<clusterID>/<path> into one for <path> that lists only that cluster's Nodes.
+// narrow turns a request for /<clusterID>/<path> into one for <path> that lists only that cluster's Nodes, Services and volumes.
 func narrow(r *http.Request, apiServer string) {
 	id, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	r.URL.Scheme, r.URL.Host, r.URL.Path, r.URL.RawPath = "https", apiServer, "/"+path, ""
-	if path == "api/v1/nodes" && r.Method != http.MethodPost {
+	if slices.Contains([]string{"api/v1/nodes", "api/v1/services", "api/v1/persistentvolumes"}, path) && r.Method != http.MethodPost {
 		query := r.URL.Query()
 		query.Set("labelSelector", strings.TrimSuffix(clusterLabel+"="+id+","+query.Get("labelSelector"), ","))
 		r.URL.RawQuery = query.Encode()
@@ -112,6 +113,11 @@ func (s *sharedServer) configFor(cluster client.ObjectKey) *rest.Config {
 	config := s.Config(kube.Admin)
 	config.Host = s.proxyURL + "/" + clusterID(cluster)
 	return config
+}
+
+// Labels returns what a Service or a PersistentVolume on the shared API server needs, to be listed in a cluster.
+func Labels(namespace, name string) map[string]string {
+	return map[string]string{clusterLabel: clusterID(client.ObjectKey{Namespace: namespace, Name: name})}
 }
 
 // clusterID is short enough for a label, a path and a file name.

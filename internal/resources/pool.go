@@ -3,7 +3,7 @@ package resources
 import (
 	"cmp"
 	"context"
-	"strings"
+	"regexp"
 	"time"
 
 	authorization "github.com/Azure/azure-service-operator/v2/api/authorization/v20220401"
@@ -85,9 +85,11 @@ var PoolTable = func() *asoservice.Plan[*Pool] {
 	return t
 }()
 
+var modelLimit = regexp.MustCompile(`limit of \d+ models`)
+
 func explainModelLimit(_ context.Context, _ *Pool, _ *ScaleSet, result asoservice.Result) asoservice.Result {
 	for i, p := range result.Stalled {
-		if strings.Contains(p.Message, "10 models") {
+		if modelLimit.MatchString(p.Message) {
 			result.Stalled[i].Message += " Each new join token makes a model; delete the pool's oldest Machines to free some, or use a Flexible pool."
 		}
 	}

@@ -76,7 +76,7 @@ func TestMachineUpdates(t *testing.T) {
 		{"another subscription's scope", "{}", bare, bare + ", systemAssignedIdentityRole: {scope: /subscriptions/other}", "systemAssignedIdentityRole"},
 		{"another VM", "{}", existingVM, `providerID: "azure://$COMPUTE/virtualMachines/new"`, "providerID"},
 		{"several frozen fields", "{}", "disableVMBootstrapExtension: false", "osDisk: {diskSizeGB: 9}, allocatePublicIP: true, spotVMOptions: {}",
-			"osDisk allocatePublicIP spotVMOptions disableVMBootstrapExtension"},
+			"allocatePublicIP disableVMBootstrapExtension osDisk spotVMOptions"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			before, after := testAzureMachine(t, strings.ReplaceAll(test.before, "\t", " ")), testAzureMachine(t, strings.ReplaceAll(test.after, "\t", " "))
@@ -92,5 +92,5 @@ func TestMachineTemplates(t *testing.T) {
 	}
 	vmtest.WantFaultsAt(t, machine.ValidateTemplate(template("identity: SystemAssigned, roleAssignmentName: $GUID1"), nil, specs.Options{}), "template.spec.roleAssignmentName")
 	vmtest.WantFaultsAt(t, machine.ValidateTemplate(template(""), template("sshPublicKey: $KEY1, networkInterfaces: [{privateIPConfigs: 1}]"), specs.Options{}), "")
-	vmtest.WantFaultsAt(t, machine.ValidateTemplate(template("vmSize: b, additionalTags: {a: b}"), template(""), specs.Options{}), "template.spec.vmSize template.spec.additionalTags")
+	vmtest.WantFaultsAt(t, machine.ValidateTemplate(template("vmSize: b, additionalTags: {a: b}"), template(""), specs.Options{}), "template.spec.additionalTags template.spec.vmSize")
 }

@@ -61,7 +61,7 @@ func TestWhatPeopleReallyWriteWorksInAnyOrderAndTwice(t *testing.T) {
 	key := strings.TrimSpace(string(ssh.MarshalAuthorizedKey(public))) + " someone@laptop"
 	vmIdentity := f.seed(f.seedGroup("Shared")+"/providers/"+azuresim.TypeIdentity+"/Nodes", azuresim.Document{"location": "eastus"})
 
-	c := f.newCluster("casual", inRegion("East US"), func(spec *infrav1.AzureClusterSpec) { spec.IdentityRef.Name = "late" })
+	c := f.newSmallCluster("casual", inRegion("East US"), func(spec *infrav1.AzureClusterSpec) { spec.IdentityRef.Name = "late" })
 	keyed := c.newWorker("keyed", func(spec *infrav1.AzureMachineSpec) {
 		spec.SSHPublicKey, spec.Identity = key, infrav1.VMIdentityUserAssigned
 		spec.UserAssignedIdentities = []infrav1.UserAssignedIdentity{{ProviderID: strings.ToLower(vmIdentity)}}

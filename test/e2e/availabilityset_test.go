@@ -23,7 +23,7 @@ func (m *machine) availabilitySet() string {
 
 func TestControlPlaneMachinesShareASetAndGetDistinctSSHPorts(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("trio", inRegion("westus")).submit()
+	c := f.newLeanCluster("trio", inRegion("westus")).submit()
 	machines := []*machine{c.newControlPlane("cp-a").submit(), c.newControlPlane("cp-b").submit(), c.newControlPlane("cp-c").submit()}
 	spot := c.newWorker("spot", func(spec *infrav1.AzureMachineSpec) { spec.SpotVMOptions = &infrav1.SpotVMOptions{} }).submit()
 	zonal := c.newWorker("zonal")
@@ -56,7 +56,7 @@ func TestControlPlaneMachinesShareASetAndGetDistinctSSHPorts(t *testing.T) {
 func TestAnAvailabilitySetGoesOnlyWithItsLastVM(t *testing.T) {
 	f := newFixture(t, calm)
 	f.seedGroup("theirs")
-	c := f.newCluster("sets", inRegion("ukwest"), inGroup("theirs"), hosted).up()
+	c := f.newSmallCluster("sets", inRegion("ukwest"), inGroup("theirs")).up()
 	first, last, other := c.newWorker("first").submit(), c.newWorker("last").submit(), c.newWorker("other")
 	other.capi.Labels[clusterv1.MachineDeploymentNameLabel] = "others"
 	f.awaitReady(first.azure, last.azure, other.submit().azure)

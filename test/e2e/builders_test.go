@@ -32,7 +32,26 @@ func (f *fixture) newCluster(name string, edits ...func(*infrav1.AzureClusterSpe
 	return c
 }
 
-// newBareCluster returns one with a hosted control plane, on the user's vnet. It costs a test of workers a fifth as much.
+// A test's cost grows with its resources. The clusters below have fewer, for tests that are about something else.
+
+// newLeanCluster has one subnet for all its machines, and no NAT gateway.
+func (f *fixture) newLeanCluster(name string, edits ...func(*infrav1.AzureClusterSpec)) *cluster {
+	nodes := name + "-node-subnet"
+	c := f.newCluster(name, append([]func(*infrav1.AzureClusterSpec){subnets(subnet(nodes, infrav1.SubnetCluster))}, edits...)...)
+	c.azure.Spec.NetworkSpec.Subnets[0].ID = c.networkID("virtualNetworks/" + name + "-vnet/subnets/" + nodes)
+	return c
+}
+
+// newSmallCluster also has a hosted control plane, and so no load balancer.
+func (f *fixture) newSmallCluster(name string, edits ...func(*infrav1.AzureClusterSpec)) *cluster {
+	return f.newLeanCluster(name, append(edits, hosted)...)
+}
+
+func withRules(rules ...infrav1.SecurityRule) func(*infrav1.AzureClusterSpec) {
+	return func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.Subnets[0].SecurityGroup.SecurityRules = rules }
+}
+
+// newBareCluster returns one with a hosted control plane, on the user's vnet.
 func (f *fixture) newBareCluster(name string, edits ...func(*infrav1.AzureClusterSpec)) *cluster {
 	f.t.Helper()
 	f.seedVnet(f.seedGroup("network"), "shared-vnet", "172.30.0.0/16", "nodes", "172.30.1.0/24")

@@ -13,12 +13,11 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
-// The catalog and the feature gates reach every cluster of a manager, so these checks have a stack of their own.
-func TestSettingsOfTheWholeManager(t *testing.T) {
-	t.Parallel()
-	s := ownStack(t, "settings", stack.Options{ManagerArgs: []string{"--feature-gates=APIServerILB=true"}})
-	f := newSerialFixture(t, s)
-	c := f.newCluster("settings").up()
+// The catalog and the feature gates reach every cluster of a manager.
+func testSettings(t *testing.T) {
+	f := newSerialFixture(t, alone)
+	f.runManager("", nil, "--feature-gates=APIServerILB=true")
+	c := f.newLeanCluster("settings").up()
 	controlPlane := c.newControlPlane("settings-cp").up()
 	catalog := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: stack.ManagerNamespace, Name: "capaso-catalog"}}
 	setCatalog := func(text string) {
@@ -69,7 +68,8 @@ restrictions: [{size: Standard_D2s_v3, region: eastus, zones: ["2"]}]`)
 	f.remove(catalog)
 	f.awaitReady(worker.azure)
 	f.Eventually(f.capacity(unknown)).Should(Equal("none"))
-	f.Expect(s.leaks()).To(BeEmpty())
+	c.down()
+	f.Expect(f.leaks()).To(BeEmpty())
 }
 
 // capacity returns a function for Eventually. It gives "CPU memory", "none", or "" if the status is out of date.

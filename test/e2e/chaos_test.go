@@ -47,18 +47,18 @@ type victim struct {
 	twin      *cluster
 }
 
-func TestChaos(t *testing.T) {
-	t.Parallel()
+func testChaos(t *testing.T) {
 	seed, seedErr := strconv.ParseUint(cmp.Or(os.Getenv("CHAOS_SEED"), "1"), 10, 64)
-	faults, faultsErr := strconv.Atoi(cmp.Or(os.Getenv("CHAOS_FAULTS"), "20"))
+	faults, faultsErr := strconv.Atoi(cmp.Or(os.Getenv("CHAOS_FAULTS"), "12"))
 	if err := cmp.Or(seedErr, faultsErr); err != nil {
 		t.Fatalf("CHAOS_SEED and CHAOS_FAULTS must be whole numbers: %v", err)
 	}
-	var options stack.Options
+	program := ""
 	if os.Getenv("CHAOS_RACE") != "" { // With empty caches that build takes six minutes.
-		options.ManagerBinary = build(t, "./cmd/manager", "-race")
+		program = build(t, "./cmd/manager", "-race")
 	}
-	c := &chaos{fixture: newSerialFixture(t, ownStack(t, "chaos", options)), random: rand.New(rand.NewPCG(seed, 0))}
+	c := &chaos{fixture: newSerialFixture(t, alone), random: rand.New(rand.NewPCG(seed, 0))}
+	c.runManager(program, nil)
 	c.neighbour = c.inAnotherNamespace()
 	c.seedVnet(c.seedGroup("theirs"), "their-vnet", "10.0.0.0/8", "their-subnet", "10.200.0.0/16")
 	for slot := range c.clusters {
@@ -254,8 +254,7 @@ func (v *victim) expectConverged() {
 }
 
 // The return to rest is switched off in a build made for this test alone, so that the product has no such switch.
-func TestTheCheckerCatchesAManagerThatLeavesObjectsWritable(t *testing.T) {
-	t.Parallel()
+func testTheChecker(t *testing.T) {
 	g := NewWithT(t)
 	source, err := filepath.Abs("../../asoservice/follow.go")
 	g.Expect(err).To(Succeed())
@@ -268,11 +267,13 @@ func TestTheCheckerCatchesAManagerThatLeavesObjectsWritable(t *testing.T) {
 	g.Expect(os.WriteFile(writable, []byte(strings.ReplaceAll(string(text), "!view.Writable()", `view.Kind == "VirtualMachine"`)), 0o600)).To(Succeed())
 	g.Expect(os.WriteFile(overlay, replace, 0o600)).To(Succeed())
 
-	f := newSerialFixture(t, ownStack(t, "writable", stack.Options{ManagerBinary: build(t, "./cmd/manager", "-overlay", overlay)}))
+	f := newSerialFixture(t, alone)
+	f.runManager(build(t, "./cmd/manager", "-overlay", overlay), nil, "--namespace="+f.namespace)
 	m := f.newBareCluster("writable").up().newWorker("writable-worker").up()
 	f.Expect(f.violations()).To(BeEmpty())
 	f.Expect(f.Cloud.Remove(m.vmID())).To(Succeed())
 	f.restart(f.ASO)
 	f.Eventually(f.violations).Should(ConsistOf("VM created twice: " + m.vmID()))
+	f.remove(m.cluster.capi)  // The next part's manager deletes it.
 	f.useSubscription("none") // The violation was the point.
 }

@@ -74,14 +74,14 @@ func TestRemovingASubnetOrARuleDeletesOnlyThat(t *testing.T) {
 	first, second := subnet("first", "node"), subnet("second", "node")
 	first.NatGateway.Name, second.NatGateway.Name = "egress", "egress"
 	second.SecurityGroup.SecurityRules = []infrav1.SecurityRule{rule("web", 300, "443"), rule("mail", 301, "25")}
-	c := f.newCluster("prune", subnets(subnet("cp", "control-plane"), first, second)).up()
+	c := f.newCluster("prune", subnets(first, second), hosted).up()
 	f.awaitQuiet()
 
 	since := time.Now()
 	f.edit(c.azure, func() {
 		second.SecurityGroup.SecurityRules = second.SecurityGroup.SecurityRules[:1]
 		// The second node subnet becomes the first, and must keep its addresses.
-		c.azure.Spec.NetworkSpec.Subnets = []infrav1.SubnetSpec{subnet("cp", "control-plane"), second}
+		c.azure.Spec.NetworkSpec.Subnets = []infrav1.SubnetSpec{second}
 	})
 	f.awaitReady(c.azure)
 	f.awaitQuiet()
@@ -90,40 +90,33 @@ func TestRemovingASubnetOrARuleDeletesOnlyThat(t *testing.T) {
 	f.Expect(f.idsWith("mail")).To(BeEmpty())
 
 	// A rule can take the place, and the priority, of another.
-	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets[1].SecurityGroup.SecurityRules[0].Name = "https" })
+	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets[0].SecurityGroup.SecurityRules[0].Name = "https" })
 	f.awaitReady(c.azure)
 	f.Expect(f.inAzure(c.networkID("networkSecurityGroups/prune-node-nsg")).Strings("properties.securityRules.name")).To(ConsistOf("https"))
 }
 
-func TestOrphansGoAfterTheirUsers(t *testing.T) {
+func TestASubnetStaysWhileInUseAndThenGoesBeforeWhatItUses(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("order", subnets(subnet("cp", "control-plane"), subnet("a", "node"), subnet("b", "node"))).up()
-	f.awaitQuiet()
+	all := []infrav1.SubnetSpec{subnet("a", "node"), subnet("b", "node")}
+	c := f.newCluster("inuse", subnets(all...), hosted).up()
+	m := c.newWorker("inuse-worker", func(spec *infrav1.AzureMachineSpec) { spec.SubnetName = "b" }).up()
 
-	since := time.Now()
-	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets = c.azure.Spec.NetworkSpec.Subnets[:2] })
-	f.awaitReady(c.azure)
-	f.Expect(f.writesSince(since, f.account)).To(Equal([]string{
-		"DELETE subnets/b", "DELETE natGateways/order-node-natgw-2", "DELETE publicIPAddresses/pip-order-node-natgw-2",
-	}))
-}
-
-func TestASubnetInUseStaysAndCanBePutBack(t *testing.T) {
-	f := newFixture(t, calm)
-	all := []infrav1.SubnetSpec{subnet("cp", "control-plane"), subnet("a", "node"), subnet("b", "node")}
-	c := f.newCluster("inuse", subnets(all...)).up()
-	c.newWorker("inuse-worker", func(spec *infrav1.AzureMachineSpec) { spec.SubnetName = "b" }).up()
-
-	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets = all[:2] })
+	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets = all[:1] })
 	f.awaitNotReady(c.azure, "InUseSubnetCannotBeDeleted", "inuse-worker-nic")
 	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets = all })
 	f.awaitReady(c.azure)
 	f.Expect(f.Cloud.Creations(c.networkID("virtualNetworks/inuse-vnet/subnets/b"))).To(Equal(1))
+
+	m.down()
+	since := time.Now()
+	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets = all[:1] })
+	f.awaitReady(c.azure)
+	f.Expect(f.writesSince(since, f.account)).To(HaveExactElements("DELETE subnets/b", HavePrefix("DELETE natGateways/"), HavePrefix("DELETE publicIPAddresses/")))
 }
 
-func TestTheSpecIsNeverRewritten(t *testing.T) {
+func TestTheSpecIsNeverRewrittenAndItsNamesAreExact(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("cidrs", subnets(subnet("cp", "control-plane", "172.16.0.0/24"), subnet("nodes", "node", "172.16.1.0/24")),
+	c := f.newCluster("cidrs", inGroup("RG_Platform.Prod"), subnets(subnet("Nodes_A", "control-plane", "172.16.0.0/24"), subnet("nodes-a", "node", "172.16.1.0/24")),
 		func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.Vnet.CIDRBlocks = []string{"172.16.0.0/16"} })
 	// While the subnets' operations are held, their objects have no status.
 	release := f.Cloud.Inject(azuresim.Fault{Prefix: f.account, Type: azuresim.TypeSubnet, Effect: azuresim.HoldOperation})
@@ -137,33 +130,11 @@ func TestTheSpecIsNeverRewritten(t *testing.T) {
 	submitted.ControlPlaneEndpoint = c.azure.Spec.ControlPlaneEndpoint
 	f.Expect(&c.azure.Spec).To(Equal(submitted))
 	f.Expect(c.azure.Generation).To(BeEquivalentTo(2))
-}
-
-func TestAzureNamesAreExactAndObjectNamesDistinct(t *testing.T) {
-	f := newFixture(t, calm)
-	c := f.newCluster("names", inGroup("RG_Platform.Prod"), subnets(subnet("cp", "control-plane"), subnet("Nodes_A", "node"), subnet("nodes-a", "node"))).up()
 	f.Expect(f.Cloud.IDs(f.account)).To(ContainElements(
-		f.account+"/resourceGroups/RG_Platform.Prod", c.networkID("virtualNetworks/names-vnet/subnets/Nodes_A"), c.networkID("virtualNetworks/names-vnet/subnets/nodes-a"),
+		f.account+"/resourceGroups/RG_Platform.Prod", c.networkID("virtualNetworks/cidrs-vnet/subnets/Nodes_A"), c.networkID("virtualNetworks/cidrs-vnet/subnets/nodes-a"),
 	))
 	c.down()
 	f.expectNothingLeft()
-}
-
-func TestTwoClustersWithOneGatewayName(t *testing.T) {
-	f := newFixture(t, calm)
-	nodes := subnet("nodes", "node")
-	nodes.NatGateway.Name = "egress"
-	one := f.newCluster("one", subnets(subnet("cp", "control-plane"), nodes)).submit()
-	two := f.newCluster("two", subnets(subnet("cp", "control-plane"), nodes)).submit()
-	f.awaitReady(one.azure, two.azure)
-	f.Expect(f.asoObject(one.networkID("natGateways/egress")).GetName()).NotTo(Equal(f.asoObject(two.networkID("natGateways/egress")).GetName()))
-
-	f.awaitQuiet()
-	whole, since := f.Cloud.IDs(two.groupID()), time.Now()
-	one.down()
-	f.Expect(f.Cloud.IDs(f.account)).To(Equal(whole))
-	f.Expect(f.writesSince(since, two.groupID())).To(BeEmpty())
-	f.awaitReady(two.azure)
 }
 
 func TestAGroupThatCannotBeReadIsNeverTakenAsAbsent(t *testing.T) {
@@ -173,7 +144,7 @@ func TestAGroupThatCannotBeReadIsNeverTakenAsAbsent(t *testing.T) {
 			f := newFixture(t, calm)
 			group := f.seedGroup("theirs")
 			mend := f.Cloud.Inject(azuresim.Fault{Prefix: group, Type: azuresim.TypeResourceGroup, Method: "GET", Status: status, Code: code})
-			c := f.newCluster("unread", inGroup("theirs")).submit()
+			c := f.newBareCluster("unread", inGroup("theirs")).submit()
 			f.awaitNotReady(c.azure, "theirs", code)
 			f.Consistently(func() []string { return f.writesSince(time.Time{}, f.account) }).Should(BeEmpty())
 

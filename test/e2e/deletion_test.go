@@ -25,7 +25,7 @@ func inEitherGroup(t *testing.T, test func(*cluster)) {
 
 func inOurGroup(t *testing.T, test func(*cluster)) {
 	t.Helper()
-	test(newFixture(t, calm).newCluster("del", inGroup("group")))
+	test(newFixture(t, calm).newSmallCluster("del", inGroup("group")))
 }
 
 // inTheirGroup shows each leak, since no group's deletion takes what is left.
@@ -33,7 +33,7 @@ func inTheirGroup(t *testing.T, test func(*cluster)) {
 	t.Helper()
 	f := newFixture(t, calm)
 	f.seedVnet(f.seedGroup("group"), "unrelated", "192.168.0.0/16", "a", "192.168.0.0/24")
-	test(f.newCluster("del", inGroup("group")))
+	test(f.newSmallCluster("del", inGroup("group")))
 }
 
 // withMachines brings the cluster up with a control plane machine that has a role assignment, and a worker.
@@ -134,7 +134,7 @@ func TestSomethingForeignThatBlocksADeletionIsNamed(t *testing.T) {
 
 func TestAKeptGroupKeepsItsVolumesAndNothingOfOurs(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("keep")
+	c := f.newLeanCluster("keep")
 	annotate(c.azure, infrav1.KeepResourceGroupAnnotation, "true")
 	_, worker := c.withMachines()
 	volume := c.computeID("disks/pvc-1")
@@ -158,7 +158,7 @@ func TestAClusterThatNeverStartedCanBeDeleted(t *testing.T) {
 // ASO reads the server error that ends such an operation as a failed poll, and would poll for ever.
 func TestAGroupDeletionThatFailsSilentlyIsAskedForAgain(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("silent").up()
+	c := f.newSmallCluster("silent").up()
 	// The first try leaves an error in ASO's condition, which the second does not clear.
 	f.Cloud.Inject(azuresim.Fault{Prefix: c.groupID(), Method: "DELETE", Count: 1})
 	f.Cloud.Inject(azuresim.Fault{Prefix: c.groupID(), Method: "DELETE", Count: 1, Effect: azuresim.FailOperation, Code: "InternalOperationError"})

@@ -27,7 +27,7 @@ func (f *fixture) mergePatch(obj client.Object, body string) {
 func TestARestoreFromBackupChangesNothing(t *testing.T) {
 	f := newFixture(t, calm)
 	f.seedGroup("theirs")
-	c := f.newCluster("restore", inGroup("theirs")).withNodes()
+	c := f.newSmallCluster("restore", inGroup("theirs")).withNodes()
 	controlPlane, worker := c.withMachines()
 	pools := c.withPools()
 	all := append([]conditioned{c.azure, controlPlane.azure, worker.azure}, pools.objects()...)
@@ -53,7 +53,7 @@ func TestARestoreFromBackupChangesNothing(t *testing.T) {
 	}
 	f.edit(c.capi, func() { pauseBySpec(c.capi, false) })
 	for _, obj := range all {
-		f.Eventually(f.condition(obj, clusterv1.PausedCondition)).Should(HavePrefix("False"))
+		f.Eventually(f.condition(obj, clusterv1.PausedCondition)).Should(HavePrefix("False"), obj.GetName())
 	}
 	f.awaitReady(all...)
 	f.Eventually(f.asoObjects).Should(HaveEach(WithTransform(func(obj unstructured.Unstructured) []metav1.OwnerReference { return obj.GetOwnerReferences() }, HaveLen(1))))
@@ -107,7 +107,7 @@ func TestAClusterThatVanishesWhilePausedDeletesNothingUntilAPersonSaysSo(t *test
 	for _, word := range []string{infrav1.KeepResources, infrav1.DeleteResources} {
 		t.Run(word, func(t *testing.T) {
 			f := newFixture(t, calm)
-			c := f.newCluster("vanish", inRegion("westus")).submit()
+			c := f.newSmallCluster("vanish", inRegion("westus")).submit()
 			m := c.newWorker("vanish-worker").up()
 			f.edit(c.capi, func() { pauseBySpec(c.capi, true) })
 			f.awaitPaused(c.azure, m.azure)
@@ -141,7 +141,7 @@ func TestAClusterThatVanishesWhilePausedDeletesNothingUntilAPersonSaysSo(t *test
 
 func TestAClusterThatTurnsExternalKeepsItsNetworkAndDeletesItsMachines(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("handed", inRegion("westus")).up()
+	c := f.newLeanCluster("handed", inRegion("westus")).up()
 	f.awaitQuiet()
 	network := f.Cloud.IDs(f.account)
 	m := c.newControlPlane("handed-cp").up()

@@ -2,11 +2,15 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -20,27 +24,16 @@ const (
 	writesPerMachine = 12
 )
 
-// TestManager's parts count all that a manager does, so they take turns on a stack of their own.
-func TestManager(t *testing.T) {
-	t.Parallel()
-	s := ownStack(t, "audited", stack.Options{AuditLog: true})
-	t.Run("DoesNoNeedlessWork", func(t *testing.T) { testNoNeedlessWork(t, s) })
-	t.Run("KeepsToItsNamespace", func(t *testing.T) { testSplitByNamespace(t, s) })
-	t.Run("KeepsToItsWatchFilter", func(t *testing.T) { testSplitByWatchFilter(t, s) })
-	t.Run("IsolatesTroubledClusters", func(t *testing.T) { testTroubledClusters(t, s) })
-	NewWithT(t).Expect(s.leaks()).To(BeEmpty())
-}
-
-func testNoNeedlessWork(t *testing.T, s *sharedStack) {
-	f := newSerialFixture(t, s)
-	c := f.newCluster("frugal").withNodes().up()
+func testNoNeedlessWork(t *testing.T) {
+	f := newSerialFixture(t, alone)
+	c := f.newSmallCluster("frugal").withNodes().up()
 	f.awaitIdle(f.Manager)
 
 	// Creating machines stays within the budget.
 	f.create(c.newMachineTemplate("workers", "Standard_D2s_v3"))
 	f.awaitIdle(f.Manager)
 	audit := f.auditFromNow()
-	machines := c.awaitMachines(c.deploy("workers", 4))
+	machines := c.awaitMachines(c.deploy("workers", 3))
 	objects := []client.Object{c.azure}
 	for _, m := range machines {
 		f.awaitReady(m)
@@ -89,6 +82,15 @@ func testNoNeedlessWork(t *testing.T, s *sharedStack) {
 	f.awaitIdle(f.Manager)
 	f.Expect(writesAmong(audit())).To(BeEmpty())
 	f.Expect(f.azureCallsSince(since)).To(BeEmpty())
+
+	// It has done all that with no more than its role.
+	config, err := clientcmd.BuildConfigFromFlags("", filepath.Join(f.Dir, "manager.kubeconfig"))
+	f.Expect(err).NotTo(HaveOccurred())
+	asManager, err := client.New(config, client.Options{})
+	f.Expect(err).NotTo(HaveOccurred())
+	f.Expect(asManager.List(f.ctx, &corev1.PodList{})).To(Satisfy(apierrors.IsForbidden))
+	c.down()
+	f.Expect(f.leaks()).To(BeEmpty())
 }
 
 // poolsOfOne brings up a pool of one instance in each mode, and returns the pools and their machines.

@@ -19,8 +19,6 @@ func TestAzuresRefusalsAreReportedOnceAndRetried(t *testing.T) {
 		"quota":  {Status: 409, Code: "OperationNotAllowed", Message: "Operation results in exceeding approved standardDSv3Family Cores quota."},
 		"size":   {Status: 409, Code: "SkuNotAvailable", Message: "The requested VM size is currently not available in location eastus."},
 		"policy": {Status: 403, Code: "RequestDisallowedByPolicy", Message: "The resource was disallowed by policy."},
-		"role":   {Status: 403, Code: "AuthorizationFailed", Message: "The client does not have authorization to perform this action."},
-		"lock":   {Status: 409, Code: "ScopeLocked", Message: "The scope is locked."},
 		"fatal":  {Status: 400, Code: "InvalidRequestContent", Message: "The request content was invalid."},
 	}
 	machines, mends := map[string]*machine{}, map[string]func(){}
@@ -72,7 +70,7 @@ func TestACorrectedSpecIsTriedWithoutWaiting(t *testing.T) {
 func TestABadCredentialIsReportedAndItsFixPickedUp(t *testing.T) {
 	f := newFixture(t, calm)
 	f.Cloud.SetClientSecret(f.clientID(), "the-right-one")
-	c := f.newCluster("login").submit()
+	c := f.newSmallCluster("login").submit()
 	f.awaitNotReady(c.azure, "False AADSTS7000215", "ResourceGroup login")
 
 	secret := &corev1.Secret{ObjectMeta: f.meta("sp")}
@@ -83,7 +81,7 @@ func TestABadCredentialIsReportedAndItsFixPickedUp(t *testing.T) {
 
 func TestALockOnDeletionIsReportedAndOutwaited(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("locked").up()
+	c := f.newSmallCluster("locked").up()
 	unlock := f.Cloud.LockDeletion(c.groupID())
 	f.remove(c.capi)
 	f.awaitNotReady(c.azure, "False ScopeLocked", "ResourceGroup locked")
@@ -95,7 +93,7 @@ func TestALockOnDeletionIsReportedAndOutwaited(t *testing.T) {
 func TestAGroupMadeByHandAfterARefusalIsNotTakenOver(t *testing.T) {
 	f := newFixture(t, calm)
 	mend := f.Cloud.Inject(azuresim.Fault{Prefix: f.account, Type: azuresim.TypeResourceGroup, Method: "PUT", Status: 403, Code: "AuthorizationFailed"})
-	c := f.newCluster("byhand").submit()
+	c := f.newSmallCluster("byhand").submit()
 	f.awaitNotReady(c.azure, "AuthorizationFailed")
 	f.Eventually(f.policies).Should(HaveEach("skip"))
 

@@ -134,9 +134,9 @@ func TestAnObjectThatIsNotReadyNeverLooksHealthy(t *testing.T) {
 
 func TestEditedASOObjectsArePutRight(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("edited").up()
+	c := f.newLeanCluster("edited").up()
 	m := c.newWorker("edited-worker").up()
-	ruleID := c.networkID("networkSecurityGroups/edited-controlplane-nsg/securityRules/allow_ssh")
+	ruleID := c.networkID("networkSecurityGroups/edited-nsg/securityRules/allow_ssh")
 	rule, group, vm := f.asoObject(ruleID), f.asoObject(c.groupID()), f.asoObject(m.vmID())
 	patch := func(obj *unstructured.Unstructured, body string) {
 		f.Expect(f.Client.Patch(f.ctx, obj.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(body)))).To(Succeed())

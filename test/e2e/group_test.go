@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"strings"
 	"testing"
 	"time"
@@ -14,15 +13,16 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/workload"
 )
 
 func TestAGroupStaysForAnotherClusterInIt(t *testing.T) {
 	f := newFixture(t, calm)
-	blue := f.newCluster("blue", inGroup("shared"))
+	blue := f.newSmallCluster("blue", inGroup("shared"))
 	// Not even this gives away what is another cluster's.
 	annotate(blue.azure, infrav1.KeepResourceGroupAnnotation, "false")
 	blue.up().newWorker("blue-worker").up()
-	green := f.newCluster("green", inGroup("shared")).up()
+	green := f.newSmallCluster("green", inGroup("shared")).up()
 	f.awaitQuiet()
 	greens, since := f.idsWith("green"), time.Now()
 
@@ -38,7 +38,7 @@ func TestAGroupStaysForWhatASpecNames(t *testing.T) {
 	t.Parallel()
 	t.Run("a peered vnet", func(t *testing.T) {
 		f := newFixture(t, calm)
-		c := f.newCluster("peer").up()
+		c := f.newSmallCluster("peer").up()
 		hub := f.seedVnet(c.groupID(), "hub", "172.30.0.0/16")
 		f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Vnet.Peerings = []infrav1.VnetPeeringSpec{{RemoteVnetName: "hub"}} })
 		f.awaitReady(c.azure)
@@ -48,7 +48,7 @@ func TestAGroupStaysForWhatASpecNames(t *testing.T) {
 	})
 	t.Run("a machine's identity", func(t *testing.T) {
 		f := newFixture(t, calm)
-		c := f.newCluster("named").up()
+		c := f.newSmallCluster("named").up()
 		identity := f.seed(c.groupID()+"/providers/Microsoft.ManagedIdentity/userAssignedIdentities/nodes", azuresim.Document{"location": "eastus"})
 		c.newWorker("named-worker", func(spec *infrav1.AzureMachineSpec) {
 			spec.Identity, spec.UserAssignedIdentities = infrav1.VMIdentityUserAssigned, []infrav1.UserAssignedIdentity{{ProviderID: "azure://" + identity}}
@@ -59,32 +59,33 @@ func TestAGroupStaysForWhatASpecNames(t *testing.T) {
 }
 
 // withVolume brings the cluster up with a control plane machine that has a volume attached, and returns the disk.
-func (c *cluster) withVolume(policy corev1.PersistentVolumeReclaimPolicy) (workload client.Client, disk string) {
+func (c *cluster) withVolume(policy corev1.PersistentVolumeReclaimPolicy) (api client.Client, disk string) {
 	c.t.Helper()
 	m := c.withNodes().submit().newControlPlane(c.name + "-cp").up()
 	c.awaitMovable(m)
 	disk = c.computeID("disks/pvc-1")
 	c.Expect(c.Cloud.AttachDisk(m.vmID(), disk)).To(Succeed())
 	c.refresh(m.vmID())
-	workload, err := c.Workloads.Client(c.ctx, c.namespace, c.name)
+	api, err := c.Workloads.Client(c.ctx, c.namespace, c.name)
 	c.Expect(err).NotTo(HaveOccurred())
-	c.Expect(workload.Create(c.ctx, &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: c.namespace}, Spec: corev1.PersistentVolumeSpec{
+	meta := metav1.ObjectMeta{Name: c.namespace, Labels: workload.Labels(c.namespace, c.name)}
+	c.Expect(api.Create(c.ctx, &corev1.PersistentVolume{ObjectMeta: meta, Spec: corev1.PersistentVolumeSpec{
 		Capacity: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}, AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 		PersistentVolumeReclaimPolicy: policy,
 		PersistentVolumeSource:        corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "disk.csi.azure.com", VolumeHandle: strings.ToLower(disk)}},
 	}})).To(Succeed())
-	return workload, disk
+	return api, disk
 }
 
 // expose makes a Service, and what the cloud provider makes for it: a frontend on a public and on an internal load balancer.
-func (c *cluster) expose(workload client.Client) {
+// cleanUp does what the cloud provider does once the Service is being deleted.
+func (c *cluster) expose(api client.Client) (cleanUp func()) {
 	c.t.Helper()
 	service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: c.namespace}, Spec: corev1.ServiceSpec{
 		Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 80}},
 	}}
-	c.Expect(workload.Create(c.ctx, service)).To(Succeed())
-	// Other tests' clusters share this API server.
-	c.t.Cleanup(func() { c.Expect(workload.Delete(context.WithoutCancel(c.ctx), service)).To(Succeed()) })
+	service.Labels, service.Finalizers = workload.Labels(c.namespace, c.name), []string{"service.kubernetes.io/load-balancer-cleanup"}
+	c.Expect(api.Create(c.ctx, service)).To(Succeed())
 	name := ("a" + strings.ReplaceAll(string(service.UID), "-", ""))[:32]
 	ip, standard := c.networkID("publicIPAddresses/"+c.name+"-"+name), azuresim.Document{"name": "Standard"}
 	c.Expect(c.Cloud.Put(ip, azuresim.Document{
@@ -101,32 +102,46 @@ func (c *cluster) expose(workload client.Client) {
 		}
 		c.Expect(c.Cloud.Update(id, func(body azuresim.Document) { body.Append("properties.frontendIPConfigurations", frontend) })).To(Succeed())
 	}
+	return func() {
+		c.Eventually(func() (*corev1.Service, error) {
+			return service, api.Get(c.ctx, client.ObjectKeyFromObject(service), service)
+		}).
+			ShouldNot(HaveField("DeletionTimestamp", BeNil()))
+		c.Consistently(c.Cloud.Instances).Should(ContainElement(HaveField("ID", HavePrefix(c.groupID()))), "the cloud provider needs its VM")
+		for _, id := range []string{c.networkID("loadBalancers/" + c.name), c.networkID("loadBalancers/" + c.name + "-internal"), ip} {
+			c.Expect(c.Cloud.Remove(id)).To(Succeed())
+		}
+		service.Finalizers = nil
+		c.Expect(api.Update(c.ctx, service)).To(Succeed())
+	}
 }
 
 func TestARetainedVolumeKeepsItsGroupAndNothingElse(t *testing.T) {
-	t.Parallel()
-	for name, outbound := range map[string]*infrav1.LoadBalancerSpec{"the cloud provider's load balancer": nil, "one that it shares with us": {}} {
-		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, calm)
-			c := f.newCluster("retain", func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.NodeOutboundLB = outbound })
-			workload, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
-			c.expose(workload)
-			if outbound == nil {
-				// This takes the kubeconfig at once.
-				namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: f.namespace}}
-				f.remove(namespace)
-				f.awaitGone(namespace)
-			}
-			c.down()
-			f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), disk))
-			f.Expect(f.asoObjects()).To(BeEmpty())
-		})
-	}
+	f := newFixture(t, calm)
+	// The cloud provider shares the public load balancer with us, and has the internal one to itself.
+	c := f.newSmallCluster("retain", func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.NodeOutboundLB = &infrav1.LoadBalancerSpec{} })
+	api, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
+	c.expose(api)
+	c.down()
+	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), disk))
+	f.Expect(f.asoObjects()).To(BeEmpty())
+}
+
+func TestInANamespaceThatIsDeletedTheCloudProviderCleansUp(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newSmallCluster("retain")
+	api, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
+	cleanUp := c.expose(api)
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: f.namespace}}
+	f.remove(namespace)
+	cleanUp()
+	f.awaitGone(namespace)
+	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), disk))
 }
 
 func TestAVolumeThatIsNotRetainedGoesWithTheGroup(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("scratch")
+	c := f.newSmallCluster("scratch")
 	c.withVolume(corev1.PersistentVolumeReclaimDelete)
 	// A namespace's deletion takes the kubeconfig first.
 	f.remove(f.secret("scratch-kubeconfig"))
@@ -138,9 +153,9 @@ func TestAVolumeThatIsNotRetainedGoesWithTheGroup(t *testing.T) {
 
 func TestADetachedVolumeStaysIfTheWorkloadClusterCannotBeRead(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("unread")
-	workload, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
-	c.expose(workload)
+	c := f.newSmallCluster("unread")
+	api, disk := c.withVolume(corev1.PersistentVolumeReclaimRetain)
+	c.expose(api)
 	vm := c.computeID("virtualMachines/unread-cp")
 	f.Expect(f.Cloud.Update(vm, func(body azuresim.Document) {
 		body.Set("properties.storageProfile.dataDisks", body.Objects("properties.storageProfile.dataDisks")[:1])
@@ -156,7 +171,7 @@ func TestADetachedVolumeStaysIfTheWorkloadClusterCannotBeRead(t *testing.T) {
 
 func TestAskingLateToKeepTheGroupLeaksNothing(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("late", inRegion("westus")).withNodes()
+	c := f.newSmallCluster("late", inRegion("westus")).withNodes()
 	controlPlane, worker := c.withMachines()
 	c.withPools()
 	mend := f.Cloud.Inject(azuresim.Fault{Prefix: f.account, Type: azuresim.TypeResourceGroup, Method: "DELETE", Status: 409, Code: "ScopeLocked"})

@@ -153,7 +153,7 @@ func TestANamespaceThatIsNotAllowedGetsNoCredential(t *testing.T) {
 			List: []string{platform.namespace}, Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"admitted": "true"}},
 		}
 	})
-	c := f.newCluster("refused", func(spec *infrav1.AzureClusterSpec) { spec.IdentityRef.Namespace = platform.namespace }).submit()
+	c := f.newBareCluster("refused", func(spec *infrav1.AzureClusterSpec) { spec.IdentityRef.Namespace = platform.namespace }).submit()
 	m := c.newWorker("refused-worker").submit()
 	f.create(c.newMachineTemplate("template", "Standard_D2s_v3"))
 

@@ -10,9 +10,9 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 )
 
-func testTroubledClusters(t *testing.T, s *sharedStack) {
-	f := newSerialFixture(t, s)
-	throttled, failing, healthy := f.newCluster("throttled"), f.newCluster("failing"), f.newCluster("healthy")
+func TestTroubledClustersDelayNoOther(t *testing.T) {
+	f := newFixture(t, calm)
+	throttled, failing, healthy := f.newCluster("throttled"), f.newCluster("failing"), f.newBareCluster("healthy")
 	f.Cloud.Inject(azuresim.Fault{Prefix: throttled.groupID(), Status: http.StatusTooManyRequests, RetryAfter: time.Minute})
 	f.Cloud.Inject(azuresim.Fault{Prefix: failing.groupID(), Status: http.StatusInternalServerError})
 	f.awaitNotReady(throttled.submit().azure, "TooManyRequests")

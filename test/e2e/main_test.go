@@ -14,6 +14,7 @@ import (
 	"github.com/onsi/gomega"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
@@ -25,11 +26,16 @@ const patience = 2 * time.Minute
 // They mostly wait, so more take turns at once than there are cores.
 var (
 	// calm's processes are never restarted, so a test there may count requests.
-	calm = &sharedStack{name: "calm", turns: make(chan struct{}, 6), options: stack.Options{Kubeadm: true, ManagerArgs: []string{"--feature-gates=EdgeZone=true"}}}
+	calm = &sharedStack{name: "calm", turns: make(chan struct{}, 6), options: stack.Options{
+		Kubeadm: true, NoOldVersions: true, ASONamespace: "another-aso", ManagerArgs: []string{"--feature-gates=EdgeZone=true"},
+	}}
 	// rough is for tests that restart processes. Each must put up with the others' restarts.
-	rough = &sharedStack{name: "rough", turns: make(chan struct{}, 6)}
-	// besideCalm lets one other stack run at a time, to bound the memory.
-	besideCalm = make(chan struct{}, 1)
+	rough = &sharedStack{name: "rough", turns: make(chan struct{}, 4), options: stack.Options{NoOldVersions: true}}
+	// alone is for the parts of TestAlone.
+	alone = &sharedStack{name: "alone", options: stack.Options{AuditLog: true}}
+
+	// cloud is the Azure of all three.
+	cloud = sync.OnceValues(func() (*azuresim.Cloud, error) { return azuresim.Start(azuresim.Options{}) })
 )
 
 // sharedStack runs for as long as a test has joined it.
@@ -51,9 +57,6 @@ func (s *sharedStack) join(t *testing.T) *sharedStack {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.users++; s.users == 1 {
-		if s != calm {
-			besideCalm <- struct{}{}
-		}
 		s.Stack, s.err = startStack(s.name, s.options)
 	}
 	t.Cleanup(func() { s.leave(t) })
@@ -75,25 +78,19 @@ func (s *sharedStack) leave(t *testing.T) {
 		}
 		s.Stop()
 	}
-	if s != calm {
-		<-besideCalm
-	}
 }
 
 // startStack keeps the logs under $CAPASO_LOGS, if that is set.
-func startStack(name string, options stack.Options) (*stack.Stack, error) {
+func startStack(name string, options stack.Options) (_ *stack.Stack, err error) {
+	if options.Cloud, err = cloud(); err != nil {
+		return nil, err
+	}
 	options.Scheme = kinds.NewScheme()
 	options.Env = []string{"GOGC=200"} // A memory limit in its place makes the API servers thrash.
 	if logs := os.Getenv("CAPASO_LOGS"); logs != "" {
 		options.Dir = filepath.Join(logs, name)
 	}
 	return stack.Start(context.Background(), options)
-}
-
-// ownStack starts a stack for one test alone.
-func ownStack(t *testing.T, name string, options stack.Options) *sharedStack {
-	t.Helper()
-	return (&sharedStack{name: name, options: options}).join(t)
 }
 
 func TestMain(m *testing.M) {

@@ -15,7 +15,6 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/bench/measure"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
@@ -72,35 +71,29 @@ func (f *fixture) scrape() (string, error) {
 	return string(page), err
 }
 
-func TestOperatingTheManager(t *testing.T) {
-	t.Parallel()
+func testOperating(t *testing.T) {
 	spans := &spanLog{spans: map[string]bool{}}
 	receiver := httptest.NewServer(spans)
 	t.Cleanup(receiver.Close)
-	f := newSerialFixture(t, ownStack(t, "operate", stack.Options{
-		ManagerEnv: []string{"OTEL_EXPORTER_OTLP_ENDPOINT=" + receiver.URL, "OTEL_SERVICE_NAME=tested"},
+	f := newSerialFixture(t, alone)
+	f.runManager("", []string{"OTEL_EXPORTER_OTLP_ENDPOINT=" + receiver.URL, "OTEL_SERVICE_NAME=tested"}, "--namespace="+f.namespace,
 		// These are the arguments of CAPZ's own Deployment, and the flags that it has and we ignore.
-		ManagerArgs: []string{
-			"--leader-elect", "--leader-election-namespace=" + stack.ManagerNamespace, "--v=4", "--enable-tracing", "--reconcile-timeout=90m", "--debouncing-timer=10s",
-			"--feature-gates=MachinePool=true,AKSResourceHealth=false,EdgeZone=false,ASOAPI=true,APIServerILB=false",
-		},
-	}))
+		"--leader-elect", "--leader-election-namespace="+stack.ManagerNamespace, "--v=4", "--enable-tracing", "--reconcile-timeout=90m", "--debouncing-timer=10s",
+		"--feature-gates=MachinePool=true,AKSResourceHealth=false,EdgeZone=false,ASOAPI=true,APIServerILB=false")
 
 	// The leader serves a cluster, and counts what it does.
-	nodes := subnet("nodes", "node")
-	nodes.SecurityGroup.SecurityRules = []infrav1.SecurityRule{rule("web", 300, "443")}
-	c := f.newCluster("seen", subnets(subnet("cp", "control-plane"), nodes)).up()
+	c := f.newSmallCluster("seen", withRules(rule("web", 300, "443"))).up()
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: stack.ManagerNamespace, Name: "controller-leader-election-capz"}}
 	f.Expect(f.read(lease)).To(Succeed())
 	m := c.newWorker("seen-worker")
 	f.Cloud.Inject(azuresim.Fault{Prefix: m.vmID(), Method: "PUT", Status: 409, Code: "SkuNotAvailable"})
 	f.awaitNotReady(m.submit().azure, "SkuNotAvailable")
-	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets[1].SecurityGroup.SecurityRules = nil })
+	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets[0].SecurityGroup.SecurityRules = nil })
 	f.awaitReady(c.azure)
 	f.edit(c.capi, func() { pauseByAnnotation(c.capi, true) })
 	for _, series := range []string{
 		`capaso_paused_clusters 1`,
-		`capaso_azure_resources{kind="VirtualNetworksSubnet",ownership="created",state="ready"} 2`,
+		`capaso_azure_resources{kind="VirtualNetworksSubnet",ownership="created",state="ready"} 1`,
 		`capaso_azure_resources{kind="VirtualMachine",ownership="probing",state="failed"} 1`,
 		`capaso_errors_total{code="SkuNotAvailable",kind="AzureMachine"} 1`,
 		`capaso_stalled_objects{kind="AzureMachine",reason="SkuNotAvailable"} 1`,

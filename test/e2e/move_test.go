@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/cluster-api/util/conditions"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
 // clusterctlMove runs the real clusterctl on the fixture's namespace.
@@ -42,15 +41,18 @@ func (c *cluster) awaitMovable(machines ...*machine) {
 	}
 }
 
-func TestMoveKeepsEveryResource(t *testing.T) {
-	f := newFixture(t, calm)
-	source := f.sharedStack
-	target := ownStack(t, "move-target", stack.Options{Cloud: f.Cloud, ASONamespace: "another-aso", NoASOMoveLabel: true})
+// The two stacks' ASOs are in different namespaces.
+func testMove(t *testing.T) {
+	source, target := calm, alone
+	other := newSerialFixture(t, target)
+	other.runManager("", nil)
+	other.labelASOsCRDs("clusterctl.cluster.x-k8s.io-")
+	f := newSerialFixture(t, source)
 	f.seedGroup("moved")
 	// A bootstrap provider's Secret would have an owner to move with.
 	boot := &corev1.Secret{ObjectMeta: f.meta("boot")}
 	f.edit(boot, func() { boot.Labels = map[string]string{"clusterctl.cluster.x-k8s.io/move": ""} })
-	c := f.newCluster("moved", func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).withNodes()
+	c := f.newLeanCluster("moved", func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).withNodes()
 	controlPlane, worker := c.withMachines()
 	pools := c.withPools()
 	all := append([]conditioned{c.azure, controlPlane.azure, worker.azure}, pools.objects()...)
@@ -82,13 +84,11 @@ func TestMoveKeepsEveryResource(t *testing.T) {
 	c.expectMoveBlockedUntilLabelled(source)
 	arrived(since, resources, policies)
 
-	// The way back is through a directory, which leaves its source running, so that has to be stopped by hand.
+	// The way back is through a directory, which leaves its source running, so that has to be paused by hand.
 	backup := t.TempDir()
 	f.mustMove("--kubeconfig", target.Kubeconfig, "--to-directory", backup)
 	f.edit(c.capi, func() { pauseBySpec(c.capi, true) })
 	f.awaitPaused(all...)
-	target.Manager.Kill()
-	target.ASO.Kill()
 	f.sharedStack = source
 	f.mustMove("--to-kubeconfig", source.Kubeconfig, "--from-directory", backup)
 	arrived(since, resources, policies)
@@ -118,7 +118,12 @@ func (c *cluster) expectMoveBlockedUntilLabelled(to *sharedStack) {
 	cancel()
 	c.Eventually(ended).Should(Receive(Not(ContainSubstring("Creating objects"))))
 
-	c.Expect(c.kubectl("", "label", "crd", "--selector", "app.kubernetes.io/name=azure-service-operator", "clusterctl.cluster.x-k8s.io=")).Error().To(Succeed())
+	c.labelASOsCRDs("clusterctl.cluster.x-k8s.io=")
 	c.awaitPaused(c.azure)
 	c.edit(c.capi, func() { pauseBySpec(c.capi, false) })
+}
+
+func (f *fixture) labelASOsCRDs(change string) {
+	f.t.Helper()
+	f.Expect(f.kubectl("", "label", "crd", "--selector", "app.kubernetes.io/name=azure-service-operator", change)).Error().To(Succeed())
 }

@@ -134,7 +134,7 @@ func TestADisabledControlPlaneWaitsForSomeoneElsesEndpoint(t *testing.T) {
 
 func TestAClusterInAnotherCloudTalksOnlyToThatCloud(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("china", func(spec *infrav1.AzureClusterSpec) {
+	c := f.newLeanCluster("china", func(spec *infrav1.AzureClusterSpec) {
 		spec.AzureEnvironment, spec.Location = "AzureChinaCloud", "chinanorth3"
 	}).up()
 	c.newWorker("china-worker").up()
@@ -145,21 +145,16 @@ func TestAClusterInAnotherCloudTalksOnlyToThatCloud(t *testing.T) {
 	f.Expect(f.Cloud.Requests(f.account)).To(HaveEach(HaveField("Host", "management.chinacloudapi.cn")))
 }
 
-func TestLongAndDottedClusterNamesGetLegalNamesOrARefusal(t *testing.T) {
-	t.Parallel()
-	for _, name := range []string{strings.Repeat("long-name0", 6), "eu.prod"} {
-		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, calm)
-			c := f.newCluster(name, func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }, inGroup("short"))
-			f.Expect(f.Client.Create(f.ctx, c.azure)).To(MatchError(And(ContainSubstring("metadata.name"), ContainSubstring("2 to 44 lower-case letters"))))
+func TestALongAndDottedClusterNameGetsLegalNamesOrARefusal(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newCluster("eu."+strings.Repeat("long-name0", 6), inRegion("westus"), inGroup("short"))
+	f.Expect(f.Client.Create(f.ctx, c.azure)).To(MatchError(And(ContainSubstring("metadata.name"), ContainSubstring("2 to 44 lower-case letters"))))
 
-			// Only the AzureCluster's name is limited.
-			c.azure.Name, c.capi.Spec.InfrastructureRef.Name = "short", "short"
-			c.up().newControlPlane("short-cp").up()
-			f.Expect(c.azure.Spec.ControlPlaneEndpoint.Host).To(And(
-				MatchRegexp(`^[a-z][a-z0-9-]{1,61}[a-z0-9]\.westus\.cloudapp\.azure\.com$`),
-				Equal(f.inAzure(c.networkID("publicIPAddresses/pip-short-apiserver")).String("properties.dnsSettings.fqdn")),
-			))
-		})
-	}
+	// Only the AzureCluster's name is limited.
+	c.azure.Name, c.capi.Spec.InfrastructureRef.Name = "short", "short"
+	c.up().newControlPlane("short-cp").up()
+	f.Expect(c.azure.Spec.ControlPlaneEndpoint.Host).To(And(
+		MatchRegexp(`^[a-z][a-z0-9-]{1,61}[a-z0-9]\.westus\.cloudapp\.azure\.com$`),
+		Equal(f.inAzure(c.networkID("publicIPAddresses/pip-short-apiserver")).String("properties.dnsSettings.fqdn")),
+	))
 }

@@ -18,14 +18,14 @@ import (
 
 func TestAClusterOfTheSameNameTakesNothingUntilAPersonSaysSo(t *testing.T) {
 	f := newFixture(t, calm)
-	first := f.newCluster("prod").up()
+	first := f.newSmallCluster("prod").up()
 	f.awaitQuiet()
 	resources, since := f.Cloud.IDs(f.account), time.Now()
 	id := f.inAzure(first.groupID()).String("tags." + asoservice.ClusterTag)
 	f.Expect(id).To(Equal(first.azure.Annotations[infrav1.ClusterIDAnnotation]))
 
 	other := f.inAnotherNamespace()
-	twin := other.newCluster("prod").submit()
+	twin := other.newSmallCluster("prod").submit()
 	other.awaitNotReady(twin.azure, "False NotOwned", "belongs to AzureCluster "+f.namespace+"/prod")
 	twin.down()
 	f.Expect(f.Cloud.IDs(f.account)).To(Equal(resources))
@@ -34,7 +34,7 @@ func TestAClusterOfTheSameNameTakesNothingUntilAPersonSaysSo(t *testing.T) {
 	// With the first one's objects lost, only the tag tells the two apart.
 	f.edit(first.azure, func() { annotate(first.azure, infrav1.AzureResourcesAnnotation, infrav1.KeepResources) })
 	first.down()
-	rebuilt := other.newCluster("prod").submit()
+	rebuilt := other.newSmallCluster("prod").submit()
 	other.awaitNotReady(rebuilt.azure, "False NotOwned", infrav1.ClusterIDAnnotation+"="+id)
 	other.edit(rebuilt.azure, func() { annotate(rebuilt.azure, infrav1.ClusterIDAnnotation, id) })
 	other.awaitReady(rebuilt.azure)
@@ -47,18 +47,18 @@ func TestWhatSomeoneMadeAgainUnderOurNameStays(t *testing.T) {
 	t.Parallel()
 	t.Run("a group", func(t *testing.T) {
 		f := newFixture(t, calm)
-		c := f.newCluster("dev").up()
+		c := f.newSmallCluster("dev").up()
 		f.awaitQuiet()
 		f.Expect(f.Cloud.Remove(c.groupID())).To(Succeed())
 		f.seedGroup("dev")
 		// Even the subnet has our name and our range.
-		f.seedVnet(c.groupID(), "dev-vnet", "10.0.0.0/8", "dev-node-subnet", "10.1.0.0/16")
+		f.seedVnet(c.groupID(), "dev-vnet", "10.0.0.0/8", "dev-node-subnet", "10.0.0.0/16")
 		c.down()
 		f.expectNothingLeft()
 	})
 	t.Run("a VM", func(t *testing.T) {
 		f := newFixture(t, calm)
-		c := f.newCluster("dev").up()
+		c := f.newSmallCluster("dev").up()
 		m := c.newWorker("jump").up()
 		body := f.sentBody(m.vmID()).Clone()
 		f.Expect(f.Cloud.Remove(m.vmID())).To(Succeed())
@@ -108,7 +108,7 @@ func TestOnlyThePeeringsThatWeMadeGoWithTheCluster(t *testing.T) {
 	for id, remote := range map[string]string{spoke + "/virtualNetworkPeerings/shared-vnet-To-hub": hub, hub + "/virtualNetworkPeerings/hub-To-shared-vnet": spoke} {
 		f.seed(id, azuresim.Document{"properties": azuresim.Document{"remoteVirtualNetwork": azuresim.Document{"id": remote}, "allowForwardedTraffic": true}})
 	}
-	c := f.newCluster("peered", onVnet("network", "shared-vnet")).up()
+	c := f.newCluster("peered", onVnet("network", "shared-vnet"), hosted).up()
 	f.edit(c.azure, func() {
 		c.azure.Spec.NetworkSpec.Vnet.Peerings = []infrav1.VnetPeeringSpec{{ResourceGroup: "network", RemoteVnetName: "hub"}, {ResourceGroup: "network", RemoteVnetName: "lab"}}
 	})
@@ -133,8 +133,8 @@ func TestTwoClustersThatWantOneDNSRecord(t *testing.T) {
 		spec.NetworkSpec.PrivateDNSZoneName, spec.NetworkSpec.PrivateDNSZoneResourceGroup = "k8s.example", "dns"
 	}
 	record := zone + "/A/apiserver"
-	first := f.newCluster("first", private).up()
-	second := f.newCluster("second", private).submit()
+	first := f.newLeanCluster("first", private).up()
+	second := f.newLeanCluster("second", private).submit()
 	f.awaitNotReady(second.azure, "False NotOwned", "PrivateDnsZonesARecord apiserver belongs to AzureCluster "+f.namespace+"/first")
 	second.down()
 	f.Expect(f.writesSince(time.Time{}, record)).To(ConsistOf("PUT A/apiserver"))
@@ -142,7 +142,7 @@ func TestTwoClustersThatWantOneDNSRecord(t *testing.T) {
 	// The user makes one of their own with the same address. The message's way out has to work for a kind without tags.
 	first.down()
 	f.seed(record, azuresim.Document{"properties": azuresim.Document{"ttl": 60, "aRecords": []azuresim.Document{{"ipv4Address": "10.0.0.100"}}}})
-	third := f.newCluster("third", private).submit()
+	third := f.newLeanCluster("third", private).submit()
 	f.awaitNotReady(third.azure, "False NotOwned", infrav1.AdoptAnnotation, record)
 	f.Expect(f.violations()).To(BeEmpty())
 	delete(f.foreign, strings.ToLower(record))
@@ -159,7 +159,7 @@ func TestAMistypedNameInSomeoneElsesNetworkBuildsNothing(t *testing.T) {
 	mustExist := func(spec *infrav1.AzureClusterSpec) { spec.NetworkSpec.Vnet.MustExist = true }
 	noVnet := f.newCluster("vnet", onVnet("network", "shard-vnet"), mustExist).submit()
 	noGroup := f.newCluster("group", onVnet("networkk", "shared-vnet"), mustExist).submit()
-	c := f.newCluster("subnet", onVnet("network", "shared-vnet"), mustExist, subnets(subnet("cp", "control-plane"), subnet("ndoes", "node"))).submit()
+	c := f.newCluster("subnet", onVnet("network", "shared-vnet"), mustExist, subnets(subnet("cp", "control-plane"), subnet("ndoes", "node")), hosted).submit()
 	f.awaitNotReady(noVnet.azure, "False ResourceGone", "VirtualNetwork shard-vnet", "spec.networkSpec.vnet.name")
 	f.awaitNotReady(noGroup.azure, "False ResourceGone", "ResourceGroup networkk")
 	f.awaitNotReady(c.azure, "False ResourceGone", "VirtualNetworksSubnet ndoes", "cidrBlocks")
@@ -177,7 +177,7 @@ func TestAMistypedNameInSomeoneElsesNetworkBuildsNothing(t *testing.T) {
 
 func TestNoMachineGetsAnotherClustersCloudConfig(t *testing.T) {
 	f := newFixture(t, calm)
-	prod, dev := f.newCluster("prod").submit(), f.newCluster("dev").submit()
+	prod, dev := f.newSmallCluster("prod").submit(), f.newSmallCluster("dev").submit()
 	template := prod.newMachineTemplate("workers", "Standard_D2s_v3")
 	template.Labels = nil
 	f.create(template)

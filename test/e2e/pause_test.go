@@ -53,28 +53,22 @@ func (c *cluster) pauseAndResume(pause pauser, members ...conditioned) {
 }
 
 func TestPauseReachesEveryObjectAndResumeRestoresIt(t *testing.T) {
-	t.Parallel()
-	for name, pause := range map[string]pauser{"spec": pauseBySpec, "annotation": pauseByAnnotation} {
-		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, calm)
-			f.seedGroup("theirs")
-			c := f.newCluster("pause", inGroup("theirs"), func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).up()
-			m := c.newControlPlane("pause-cp", func(spec *infrav1.AzureMachineSpec) { spec.Identity = infrav1.VMIdentitySystemAssigned }).up()
-			f.Expect(c.azure.Annotations).To(HaveKey(blockMove))
-			f.Expect(m.azure.Annotations).To(HaveKey(blockMove))
-
-			since := time.Now()
-			c.pauseAndResume(pause, m.azure)
-			f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
-			f.Expect(c.azure.Annotations).To(HaveKey(blockMove))
-			f.Expect(m.azure.Annotations).To(HaveKey(blockMove))
-		})
+	f := newFixture(t, calm)
+	f.seedGroup("theirs")
+	c := f.newLeanCluster("pause", inGroup("theirs"), inRegion("westus")).up()
+	m := c.newControlPlane("pause-cp", func(spec *infrav1.AzureMachineSpec) { spec.Identity = infrav1.VMIdentitySystemAssigned }).up()
+	since := time.Now()
+	for _, pause := range []pauser{pauseBySpec, pauseByAnnotation} {
+		c.pauseAndResume(pause, m.azure)
+		f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
+		f.Expect(c.azure.Annotations).To(HaveKey(blockMove))
+		f.Expect(m.azure.Annotations).To(HaveKey(blockMove))
 	}
 }
 
 func TestAPausedObjectIgnoresEditsAndLeavesOthersRunning(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("alone").up()
+	c := f.newSmallCluster("alone").up()
 	f.edit(c.azure, func() { annotate(c.azure, clusterv1.PausedAnnotation, "") })
 	f.awaitPaused(c.azure)
 
@@ -92,7 +86,7 @@ func TestAPausedObjectIgnoresEditsAndLeavesOthersRunning(t *testing.T) {
 
 func TestNoNodeIsDrainedWhileTheClusterIsPausedByAnnotation(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("drain").withNodes().submit()
+	c := f.newSmallCluster("drain").withNodes().submit()
 	controlPlane, worker := c.newControlPlane("drain-cp").submit(), c.newWorker("drain-worker").submit()
 	c.awaitMovable(controlPlane, worker)
 	workload, err := f.Workloads.Client(f.ctx, f.namespace, c.name)
@@ -140,8 +134,8 @@ func (c *cluster) interrupt(id string, start func(), members ...conditioned) {
 
 func TestPausingInTheMiddleOfWork(t *testing.T) {
 	f := newFixture(t, rough)
-	c := f.newCluster("middle")
-	c.interrupt(c.networkID("natGateways/middle-node-natgw"), func() { c.submit() })
+	c := f.newLeanCluster("middle")
+	c.interrupt(c.networkID("routeTables/middle-routetable"), func() { c.submit() })
 	f.awaitReady(c.azure)
 
 	m := c.newControlPlane("middle-cp")

@@ -28,7 +28,7 @@ func TestPoolReplacesOnlyAFailedOrEvictedInstance(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
 		c := f.newBareCluster("replace").withNodes().submit()
-		p := c.newPool("workers", mode, 10, func(spec *infrav1.AzureMachinePoolSpec) {
+		p := c.newPool("workers", mode, 2, func(spec *infrav1.AzureMachinePoolSpec) {
 			spec.Template.SpotVMOptions = &infrav1.SpotVMOptions{EvictionPolicy: "Delete"}
 		}).up()
 		healthy, since := p.providerIDs(), time.Now()
@@ -39,17 +39,17 @@ func TestPoolReplacesOnlyAFailedOrEvictedInstance(t *testing.T) {
 			fault.Type, fault.Count = azuresim.TypeVM, 0
 		}
 		lift := f.Cloud.Inject(fault)
-		p.setReplicas(11)
+		p.setReplicas(3)
 		f.Eventually(func() []string { return c.machineWrites(since) }).Should(ContainElement(HavePrefix("DELETE virtualMachines/")))
 		lift()
-		f.Expect(p.awaitSize(11)).To(ContainElements(healthy))
+		f.Expect(p.awaitSize(3)).To(ContainElements(healthy))
 
 		before, evicted := len(f.leftovers()), p.instances()[0]
 		others := sets.List(sets.New(p.providerIDs()...).Delete(evicted.ProviderID))
 		member, machine := p.memberOf(evicted.ProviderID)
 		f.Expect(f.Cloud.Evict(evicted.ID)).To(Succeed())
 		f.awaitGone(member, machine)
-		f.Expect(p.awaitSize(11)).To(And(ContainElements(others), Not(ContainElement(evicted.ProviderID))))
+		f.Expect(p.awaitSize(3)).To(And(ContainElements(others), Not(ContainElement(evicted.ProviderID))))
 		f.Expect(f.leftovers()).To(HaveLen(before))
 		f.expectNoBootstrapDataInASO()
 	})
@@ -77,15 +77,18 @@ func TestPoolGrowsWithEachNewTokenOrExplainsTheModelLimit(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
 		p := f.newBareCluster("tokens").withNodes().submit().newPool("workers", mode, 0).up()
-		for size := 1; size <= 11; size++ {
+		for size := 1; size <= 2; size++ {
 			data := p.rotateToken(size)
 			p.setReplicas(size)
-			if mode == infrav1.OrchestrationUniform && size == 11 {
-				f.awaitNotReady(p.azure, "10 models", "delete the pool's oldest Machines")
-				f.Expect(p.instances()).To(HaveLen(10))
-				break
-			}
 			f.Eventually(p.instances).Should(And(HaveLen(size), ContainElement(HaveField("CustomData", BeEquivalentTo(data)))))
+		}
+		if mode == infrav1.OrchestrationUniform {
+			f.Cloud.SetModelLimit(f.account, 2)
+			p.rotateToken(3)
+			p.setReplicas(3)
+			f.awaitNotReady(p.azure, "limit of 2 models", "delete the pool's oldest Machines")
+			f.Expect(p.instances()).To(HaveLen(2))
+			p.setReplicas(2)
 		}
 	})
 }

@@ -19,12 +19,9 @@ import (
 func TestPoolOfWindowsWithDualStackARoleAndAnExtensionPausesAndGoes(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
-		c := f.newCluster("features", func(spec *infrav1.AzureClusterSpec) {
+		c := f.newCluster("features", hosted, func(spec *infrav1.AzureClusterSpec) {
 			spec.NetworkSpec.Vnet.CIDRBlocks = []string{"10.0.0.0/8", "2001:db8::/56"}
-		}, subnets(
-			subnet("cp", infrav1.SubnetControlPlane, "10.0.0.0/16", "2001:db8::/64"),
-			subnet("nodes", infrav1.SubnetNode, "10.1.0.0/16", "2001:db8:0:1::/64"),
-		)).withNodes().up()
+		}, subnets(subnet("nodes", infrav1.SubnetNode, "10.1.0.0/16", "2001:db8:0:1::/64"))).withNodes().up()
 		network := f.leftovers()
 		p := c.newPool("windows", mode, 1, func(spec *infrav1.AzureMachinePoolSpec) {
 			spec.Identity = infrav1.VMIdentitySystemAssigned
@@ -86,12 +83,12 @@ func (p *pool) seedProfiledSet(subnetID string, capacity int) {
 func TestPoolServesAFlexibleSetThatCAPZMade(t *testing.T) {
 	f := newFixture(t, calm)
 	f.seedGroup("theirs")
-	c := f.newCluster("inherit", inGroup("theirs"), subnets(subnet("cp", infrav1.SubnetControlPlane), subnet("nodes", infrav1.SubnetNode))).withNodes().up()
+	c := f.newSmallCluster("inherit", inGroup("theirs")).withNodes().up()
 	network := f.leftovers()
-	p := c.newPool("workers", infrav1.OrchestrationFlexible, 3, func(spec *infrav1.AzureMachinePoolSpec) {
+	p := c.newPool("workers", infrav1.OrchestrationFlexible, 2, func(spec *infrav1.AzureMachinePoolSpec) {
 		spec.Template.Image = &infrav1.Image{ID: f.account + "/resourceGroups/images/providers/Microsoft.Compute/images/node"}
 	})
-	p.seedProfiledSet(c.networkID("virtualNetworks/inherit-vnet/subnets/nodes"), 3)
+	p.seedProfiledSet(c.networkID("virtualNetworks/inherit-vnet/subnets/inherit-node-subnet"), 2)
 	inherited, since := p.providerIDs(), time.Now()
 
 	p.azure.Spec.ProviderID, p.azure.Spec.ProviderIDList = specs.ProviderID(p.setID()), inherited
@@ -107,7 +104,7 @@ func TestPoolServesAFlexibleSetThatCAPZMade(t *testing.T) {
 		f.create(member)
 	}
 	f.create(p.capi)
-	f.Expect(p.awaitSize(3)).To(Equal(inherited))
+	f.Expect(p.awaitSize(2)).To(Equal(inherited))
 	f.Consistently(func() []string { return c.machineWrites(since) }).Should(BeEmpty())
 
 	f.Expect(inherited).To(ContainElements(p.scale(1)))

@@ -37,10 +37,10 @@ func TestPoolRollsForANewSizeAndNotForATagOrAToken(t *testing.T) {
 	inEachMode(t, func(t *testing.T, mode infrav1.OrchestrationMode) {
 		f := newFixture(t, calm)
 		c := f.newBareCluster("roll").withNodes().submit()
-		p := c.newPool("workers", mode, 3)
+		p := c.newPool("workers", mode, 2)
 		p.applyAsGitOps()
 		f.create(p.capi)
-		old := p.awaitSize(3)
+		old := p.awaitSize(2)
 
 		since, applied := time.Now(), p.azure.DeepCopy()
 		p.applyAsGitOps()
@@ -53,16 +53,16 @@ func TestPoolRollsForANewSizeAndNotForATagOrAToken(t *testing.T) {
 		tags := func() azuresim.Document { return f.inAzure(p.setID()).Object("tags") }
 		f.edit(p.azure, func() { p.azure.Spec.AdditionalTags = infrav1.Tags{"team": "blue"} })
 		f.Eventually(tags).Should(HaveKey("team"))
-		p.awaitSize(3)
+		p.awaitSize(2)
 		f.Expect(f.Cloud.Update(p.setID(), func(set azuresim.Document) { set.Set("tags.policy", "theirs") })).To(Succeed())
 		f.edit(p.azure, func() { p.azure.Spec.AdditionalTags = nil })
 		f.Eventually(tags).ShouldNot(HaveKey("team"))
 		f.Expect(tags()).To(HaveKey("policy"))
-		f.Expect(p.awaitSize(3)).To(Equal(old))
+		f.Expect(p.awaitSize(2)).To(Equal(old))
 
-		p.watchBounds(3, 4)
+		p.watchBounds(2, 3)
 		p.resize(largerSize)
-		p.awaitSize(3)
+		p.awaitSize(2)
 		f.Expect(p.instances()).To(HaveEach(HaveField("Size", largerSize)))
 		f.expectNoBootstrapDataInASO()
 	})
@@ -89,7 +89,7 @@ func TestPoolRolloutHaltsAtANodeThatNeverTurnsReady(t *testing.T) {
 
 func TestPoolDrainsAndDeletesOnlyTheMarkedMachine(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("marked").withNodes().submit()
+	c := f.newSmallCluster("marked").withNodes().submit()
 	// Cluster API drains nothing in a cluster with no control plane Machine.
 	c.newControlPlane("marked-cp").submit()
 	p := c.newPool("workers", infrav1.OrchestrationUniform, 2).up()
@@ -112,58 +112,52 @@ func TestPoolDrainsAndDeletesOnlyTheMarkedMachine(t *testing.T) {
 }
 
 func TestPoolRolloutSurvivesAKillAfterEachWrite(t *testing.T) {
-	t.Parallel()
-	for _, victim := range []string{"manager", "aso"} {
-		t.Run(victim, func(t *testing.T) {
-			f := newFixture(t, rough)
-			process := map[string]*stack.Process{"manager": f.Manager, "aso": f.ASO}[victim]
-			f.seedGroup("theirs")
-			c := f.newBareCluster("kill", inGroup("theirs")).withNodes().up()
-			network := f.leftovers()
-			pools := []*pool{c.newPool("uniform", infrav1.OrchestrationUniform, 2).submit(), c.newPool("flexible", infrav1.OrchestrationFlexible, 2).submit()}
-			var watchers []func()
-			for _, p := range pools {
-				p.awaitSize(2)
-				watchers = append(watchers, p.watchBounds(2, 3))
-			}
-			before, since := len(f.leftovers()), time.Now()
-
-			// A request that ASO repeats after a kill is no new step, or the kills would never end.
-			steps := func() string {
-				set := f.inAzure(pools[0].setID())
-				return fmt.Sprint(sets.List(sets.New(c.machineWrites(since)...)), set.String("sku.name"), set.Int("sku.capacity"))
-			}
-			rolled := func() bool {
-				instances := slices.Concat(pools[0].instances(), pools[1].instances())
-				return len(f.leftovers()) == before && !slices.ContainsFunc(instances, func(i azuresim.Instance) bool { return i.Size != largerSize })
-			}
-			last, kills := steps(), 0
-			for _, p := range pools {
-				p.resize(largerSize)
-			}
-			for ; !rolled(); kills++ {
-				f.Eventually(func() bool { return steps() != last || rolled() }).WithPolling(50*time.Millisecond).Should(BeTrue(), "a step after %s", last)
-				last = steps()
-				f.restart(process)
-			}
-			t.Logf("killed %d times", kills)
-
-			for i, p := range pools {
-				p.awaitSize(2)
-				watchers[i]()
-				for _, instance := range p.instances() {
-					f.Expect(f.Cloud.Creations(instance.ID)).To(Equal(1))
-				}
-			}
-			// Two were made at first, and two replaced them: nothing was made in vain.
-			f.Expect(pools[0].providerIDs()).To(ConsistOf(HaveSuffix("/2"), HaveSuffix("/3")))
-			var created []string
-			f.Expect(sets.List(sets.New(c.machineWrites(since)...))).To(ContainElement(HavePrefix("PUT virtualMachines/"), &created))
-			f.Expect(created).To(HaveLen(2))
-			f.expectNoBootstrapDataInASO()
-			f.remove(pools[0].capi, pools[1].capi)
-			f.awaitGone(pools[0].azure, pools[1].azure)
-			f.Expect(f.leftovers()).To(ConsistOf(network))
-		})
+	f := newFixture(t, rough)
+	f.seedGroup("theirs")
+	c := f.newBareCluster("kill", inGroup("theirs")).withNodes().up()
+	network := f.leftovers()
+	pools := []*pool{c.newPool("uniform", infrav1.OrchestrationUniform, 2).submit(), c.newPool("flexible", infrav1.OrchestrationFlexible, 2).submit()}
+	var watchers []func()
+	for _, p := range pools {
+		p.awaitSize(2)
+		watchers = append(watchers, p.watchBounds(2, 3))
 	}
+	before, since := len(f.leftovers()), time.Now()
+
+	// A request that ASO repeats after a kill is no new step, or the kills would never end.
+	steps := func() string {
+		set := f.inAzure(pools[0].setID())
+		return fmt.Sprint(sets.List(sets.New(c.machineWrites(since)...)), set.String("sku.name"), set.Int("sku.capacity"))
+	}
+	rolled := func() bool {
+		instances := slices.Concat(pools[0].instances(), pools[1].instances())
+		return len(f.leftovers()) == before && !slices.ContainsFunc(instances, func(i azuresim.Instance) bool { return i.Size != largerSize })
+	}
+	last, kills := steps(), 0
+	for _, p := range pools {
+		p.resize(largerSize)
+	}
+	for ; !rolled(); kills++ {
+		f.Eventually(func() bool { return steps() != last || rolled() }).WithPolling(50*time.Millisecond).Should(BeTrue(), "a step after %s", last)
+		last = steps()
+		f.restart([]*stack.Process{f.Manager, f.ASO}[kills%2])
+	}
+	t.Logf("killed %d times", kills)
+
+	for i, p := range pools {
+		p.awaitSize(2)
+		watchers[i]()
+		for _, instance := range p.instances() {
+			f.Expect(f.Cloud.Creations(instance.ID)).To(Equal(1))
+		}
+	}
+	// Two were made at first, and two replaced them: nothing was made in vain.
+	f.Expect(pools[0].providerIDs()).To(ConsistOf(HaveSuffix("/2"), HaveSuffix("/3")))
+	var created []string
+	f.Expect(sets.List(sets.New(c.machineWrites(since)...))).To(ContainElement(HavePrefix("PUT virtualMachines/"), &created))
+	f.Expect(created).To(HaveLen(2))
+	f.expectNoBootstrapDataInASO()
+	f.remove(pools[0].capi, pools[1].capi)
+	f.awaitGone(pools[0].azure, pools[1].azure)
+	f.Expect(f.leftovers()).To(ConsistOf(network))
 }

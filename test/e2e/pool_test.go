@@ -36,7 +36,7 @@ func TestPoolScalesBothWaysAndLeavesNothingInTheUsersGroup(t *testing.T) {
 
 func TestPoolsComeUpAndGoWithTheirCluster(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("together").withNodes().submit()
+	c := f.newSmallCluster("together").withNodes().submit()
 	pools := []*pool{c.newPool("uniform", infrav1.OrchestrationUniform, 2).submit(), c.newPool("flexible", infrav1.OrchestrationFlexible, 2).submit()}
 	for _, p := range pools {
 		p.awaitSize(2)

@@ -64,29 +64,29 @@ func TestPoolFindsInstancesAcrossGapsWithoutTheirNodes(t *testing.T) {
 func TestPoolFollowsAnAutoscalerInAzure(t *testing.T) {
 	f := newFixture(t, calm)
 	c := f.newBareCluster("external").withNodes().submit()
-	p, flexible := c.newPool("workers", infrav1.OrchestrationUniform, 5), c.newPool("flexible", infrav1.OrchestrationFlexible, 1)
+	p, flexible := c.newPool("workers", infrav1.OrchestrationUniform, 3), c.newPool("flexible", infrav1.OrchestrationFlexible, 1)
 	for _, scaled := range []*pool{p, flexible} {
 		annotate(scaled.capi, clusterv1.ReplicasManagedByAnnotation, "cluster-autoscaler")
 		scaled.submit()
 	}
 	flexible.awaitSize(1)
 	f.Expect(f.condition(flexible.azure, "SpecApplied")()).To(And(HavePrefix("False"), ContainSubstring("--cloud-provider=clusterapi")))
-	p.awaitSize(5)
+	p.awaitSize(3)
 
 	since := time.Now()
-	f.Expect(f.Cloud.Remove(p.instances()[2].ID)).To(Succeed())
-	four := p.awaitSize(4)
-	f.Expect(p.capi.Spec.Replicas).To(HaveValue(BeEquivalentTo(4)))
-	f.Expect(c.machineWrites(since)).NotTo(ContainElement(Not(Equal("DELETE virtualMachines/2"))))
+	f.Expect(f.Cloud.Remove(p.instances()[1].ID)).To(Succeed())
+	two := p.awaitSize(2)
+	f.Expect(p.capi.Spec.Replicas).To(HaveValue(BeEquivalentTo(2)))
+	f.Expect(c.machineWrites(since)).NotTo(ContainElement(Not(Equal("DELETE virtualMachines/1"))))
 
 	since = time.Now()
 	data := p.rotateToken(1)
 	f.Eventually(func() []string { return c.machineWrites(since) }).ShouldNot(BeEmpty())
 	f.awaitQuiet()
-	f.Expect(p.awaitSize(4)).To(Equal(four))
-	f.Expect(f.Cloud.Scale(p.setID(), 5)).To(Succeed())
-	f.Expect(p.awaitSize(5)).To(ContainElements(four))
-	f.Expect(string(p.instances()[4].CustomData)).To(Equal(data))
+	f.Expect(p.awaitSize(2)).To(Equal(two))
+	f.Expect(f.Cloud.Scale(p.setID(), 3)).To(Succeed())
+	f.Expect(p.awaitSize(3)).To(ContainElements(two))
+	f.Expect(string(p.instances()[2].CustomData)).To(Equal(data))
 	f.Expect(c.machineWrites(since)).To(ConsistOf("PUT virtualMachineScaleSets/workers"))
 	f.expectNoBootstrapDataInASO()
 }
@@ -94,7 +94,7 @@ func TestPoolFollowsAnAutoscalerInAzure(t *testing.T) {
 func TestPoolGrowsByOneWriteAndShowsThrottling(t *testing.T) {
 	f := newFixture(t, calm)
 	c := f.newBareCluster("large").withNodes().submit()
-	p := c.newPool("workers", infrav1.OrchestrationUniform, 3).up()
+	p := c.newPool("workers", infrav1.OrchestrationUniform, 1).up()
 	f.Workloads.SetBehaviour(f.namespace, c.name, workload.Behaviour{NeverJoins: func(azuresim.Instance) bool { return true }})
 
 	lift := f.Cloud.Inject(azuresim.Fault{Prefix: p.setID(), Method: http.MethodPut, Status: http.StatusTooManyRequests, RetryAfter: time.Second})

@@ -25,20 +25,22 @@ func (f *fixture) restartASO() {
 
 func TestAtRestNothingIsWrittenAndOthersAdditionsSurviveOurEdits(t *testing.T) {
 	f := newFixture(t, rough)
-	nodes := subnet("nodes", "node")
-	nodes.ServiceEndpoints = []infrav1.ServiceEndpointSpec{{Service: "Microsoft.Sql", Locations: []string{"eastus"}}}
-	c := f.newCluster("rest", subnets(subnet("cp", "control-plane"), nodes), func(spec *infrav1.AzureClusterSpec) {
+	c := f.newLeanCluster("rest", func(spec *infrav1.AzureClusterSpec) {
+		spec.NetworkSpec.Subnets[0].ServiceEndpoints = []infrav1.ServiceEndpointSpec{{Service: "Microsoft.Sql", Locations: []string{"eastus"}}}
 		spec.NetworkSpec.APIServerLB = &infrav1.LoadBalancerSpec{Type: infrav1.InternalLB}
 		spec.NetworkSpec.AdditionalAPIServerLBPorts = []infrav1.LoadBalancerPort{{Name: "extra", Port: 9345}}
 	}).up()
 	m := c.newControlPlane("rest-cp").up()
 	f.awaitQuiet()
 	vnet, balancer := c.networkID("virtualNetworks/rest-vnet"), c.networkID("loadBalancers/rest-internal-lb")
-	f.Expect(f.Cloud.Update(vnet+"/subnets/nodes", func(subnet azuresim.Document) {
+	f.Expect(f.Cloud.Update(vnet+"/subnets/rest-node-subnet", func(subnet azuresim.Document) {
 		subnet.Append("properties.serviceEndpoints", azuresim.Document{"service": "Microsoft.Storage"})
 	})).To(Succeed())
 	f.Expect(f.Cloud.Update(vnet, func(vnet azuresim.Document) { vnet.Set("properties.dhcpOptions.dnsServers", []string{"10.9.9.9"}) })).To(Succeed())
 	f.Expect(f.Cloud.AddLoadBalancerRule(balancer, "theirs", 7000)).To(Succeed())
+
+	volume := c.computeID("disks/pvc-1")
+	f.Expect(f.Cloud.AttachDisk(m.vmID(), volume)).To(Succeed())
 
 	since := time.Now()
 	f.restartASO()
@@ -48,23 +50,27 @@ func TestAtRestNothingIsWrittenAndOthersAdditionsSurviveOurEdits(t *testing.T) {
 
 	f.edit(c.azure, func() {
 		c.azure.Spec.AdditionalTags, c.azure.Spec.NetworkSpec.AdditionalAPIServerLBPorts = infrav1.Tags{"team": "blue"}, nil
-		c.azure.Spec.NetworkSpec.Subnets[1].ServiceEndpoints[0].Service = "Microsoft.KeyVault"
+		c.azure.Spec.NetworkSpec.Subnets[0].ServiceEndpoints[0].Service = "Microsoft.KeyVault"
 	})
 	f.awaitReady(c.azure)
-	f.Expect(f.inAzure(vnet + "/subnets/nodes").Strings("properties.serviceEndpoints.service")).To(ConsistOf("Microsoft.Storage", "Microsoft.KeyVault"))
+	f.Expect(f.inAzure(vnet + "/subnets/rest-node-subnet").Strings("properties.serviceEndpoints.service")).To(ConsistOf("Microsoft.Storage", "Microsoft.KeyVault"))
 	f.Expect(f.inAzure(vnet).String("tags.team")).To(Equal("blue"))
 	f.Expect(f.inAzure(vnet).Strings("properties.dhcpOptions.dnsServers")).To(ConsistOf("10.9.9.9"))
 	f.Expect(f.inAzure(balancer).Strings("properties.loadBalancingRules.name")).To(ConsistOf("LBRuleHTTPS", "theirs"))
 	f.Expect(f.inAzure(balancer).Strings("properties.inboundNatRules.name")).To(ConsistOf("rest-cp"))
 	f.Expect(f.warnings(c.azure)).NotTo(ContainElement(HavePrefix("Drifted")))
+
+	f.Expect(f.inAzure(m.vmID()).Strings("properties.storageProfile.dataDisks.name")).To(ContainElement("pvc-1"))
+	m.down()
+	f.Expect(f.inAzure(volume)).NotTo(BeNil(), "the volume is not the machine's")
 }
 
 func TestDriftIsPutBackAndEachRequestNamesItsProof(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("drift").up()
+	c := f.newLeanCluster("drift").up()
 	m := c.newWorker("drift-worker").up()
 	f.awaitQuiet()
-	rules := c.networkID("networkSecurityGroups/drift-controlplane-nsg/securityRules/")
+	rules := c.networkID("networkSecurityGroups/drift-nsg/securityRules/")
 	f.Expect(f.Cloud.Update(rules+"allow_ssh", func(rule azuresim.Document) { rule.Set("properties.access", "Deny") })).To(Succeed())
 	f.Expect(f.Cloud.Remove(rules + "allow_apiserver")).To(Succeed())
 
@@ -118,7 +124,7 @@ func TestAnOutageLeavesReadyAloneAndHidesNoLoss(t *testing.T) {
 
 func TestWhatLayInALostVnetIsNotReportedReady(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("lost").up()
+	c := f.newSmallCluster("lost").up()
 	f.awaitQuiet()
 	resources, vnet := f.Cloud.IDs(f.account), c.networkID("virtualNetworks/lost-vnet")
 	f.Expect(f.Cloud.Remove(vnet)).To(Succeed())

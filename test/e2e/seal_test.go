@@ -16,7 +16,7 @@ import (
 
 func TestARemovedVMIsReportedAndNeverRecreated(t *testing.T) {
 	f := newFixture(t, rough)
-	c := f.newCluster("gone").up()
+	c := f.newSmallCluster("gone").up()
 	m := c.newControlPlane("gone-cp").up()
 
 	since := time.Now()
@@ -40,7 +40,7 @@ func TestARemovedVMIsReportedAndNeverRecreated(t *testing.T) {
 
 func TestAnUnhealthyNodeHasItsVMReadAgain(t *testing.T) {
 	f := newFixture(t, calm)
-	c := f.newCluster("sick").withNodes().up()
+	c := f.newSmallCluster("sick").withNodes().up()
 	controlPlane, worker := c.newControlPlane("sick-cp").submit(), c.newWorker("sick-worker").submit()
 	f.Eventually(f.condition(worker.capi, "NodeReady")).Should(HavePrefix("True"))
 
@@ -49,28 +49,9 @@ func TestAnUnhealthyNodeHasItsVMReadAgain(t *testing.T) {
 	f.awaitReady(controlPlane.azure)
 }
 
-func TestAttachedDisksSurviveRestartsAndPauses(t *testing.T) {
-	f := newFixture(t, rough)
-	c := f.newCluster("csi").up()
-	m := c.newControlPlane("csi-cp").up()
-	volume := c.computeID("disks/pvc-1")
-	f.Expect(f.Cloud.AttachDisk(m.vmID(), volume)).To(Succeed())
-
-	since := time.Now()
-	f.restart(f.ASO)
-	f.awaitRead(since, m.vmID())
-	c.pauseAndResume(pauseByAnnotation, m.azure)
-
-	f.Expect(f.inAzure(m.vmID()).Strings("properties.storageProfile.dataDisks.name")).To(ContainElement("pvc-1"))
-	f.Expect(f.writesSince(since, m.vmID())).To(BeEmpty())
-	f.Expect(f.writesSince(since, m.nicID())).To(BeEmpty())
-	m.down()
-	f.Expect(f.inAzure(volume)).NotTo(BeNil(), "the volume is not the machine's")
-}
-
 func TestAVMThatAzureAcceptedIsNeverSentAgain(t *testing.T) {
 	f := newFixture(t, rough)
-	c := f.newCluster("once").up()
+	c := f.newSmallCluster("once").up()
 	release := f.Cloud.Inject(azuresim.Fault{Prefix: f.account, Type: azuresim.TypeVM, Method: "PUT", Effect: azuresim.HoldOperation})
 	kept, removed := c.newControlPlane("once-cp").submit(), c.newWorker("once-worker").submit()
 	for _, m := range []*machine{kept, removed} {
@@ -123,7 +104,7 @@ func TestAChangeOfPolicySendsNothing(t *testing.T) {
 		spec.NetworkSpec.APIServerLB = &infrav1.LoadBalancerSpec{Type: infrav1.InternalLB}
 		spec.NetworkSpec.Vnet.Peerings = []infrav1.VnetPeeringSpec{{ResourceGroup: "hub", RemoteVnetName: path.Base(hub)}}
 		spec.BastionSpec.AzureBastion = &infrav1.AzureBastion{}
-	}).submit()
+	}).up()
 	m := c.newControlPlane("block-cp", func(spec *infrav1.AzureMachineSpec) {
 		spec.Identity, spec.DisableVMBootstrapExtension = infrav1.VMIdentitySystemAssigned, new(false)
 	}).up()

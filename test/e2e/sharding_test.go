@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"context"
-	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -24,19 +22,19 @@ func newShard(c *cluster, flag string) shard {
 	return shard{cluster: c, worker: c.newWorker(c.name + "-worker"), flag: flag}
 }
 
-func testSplitByNamespace(t *testing.T, s *sharedStack) {
+func testSplitByNamespace(t *testing.T) {
 	var shards []shard
 	for _, name := range []string{"east", "west"} {
-		f := newSerialFixture(t, s)
-		shards = append(shards, newShard(f.newCluster(name), "--namespace="+f.namespace))
+		f := newSerialFixture(t, alone)
+		shards = append(shards, newShard(f.newBareCluster(name), "--namespace="+f.namespace))
 	}
 	expectSplit(shards[0], shards[1])
 }
 
-func testSplitByWatchFilter(t *testing.T, s *sharedStack) {
+func testSplitByWatchFilter(t *testing.T) {
 	var shards []shard
 	for _, name := range []string{"red", "blue"} {
-		each := newShard(newSerialFixture(t, s).newCluster(name), "--watch-filter="+name)
+		each := newShard(newSerialFixture(t, alone).newBareCluster(name), "--watch-filter="+name)
 		for _, meta := range []*metav1.ObjectMeta{&each.capi.ObjectMeta, &each.azure.ObjectMeta, &each.worker.capi.ObjectMeta, &each.worker.azure.ObjectMeta} {
 			metav1.SetMetaDataLabel(meta, clusterv1.WatchLabel, name)
 		}
@@ -48,13 +46,7 @@ func testSplitByWatchFilter(t *testing.T, s *sharedStack) {
 // expectSplit runs two managers. They are one user in the audit log, so each is watched while the other is not running.
 func expectSplit(first, second shard) {
 	f := first.fixture
-	original := f.Manager.Args
-	f.Manager.Args = append(slices.Clone(original), first.flag)
-	f.restart(f.Manager)
-	f.t.Cleanup(func() {
-		f.Manager.Args = original
-		f.Expect(f.Manager.Restart(context.Background())).To(Succeed())
-	})
+	f.runManager("", nil, first.flag)
 	onlyIn := func(s shard) OmegaMatcher {
 		return HaveEach(WithTransform(func(r measure.Request) string { return r.Object.Namespace }, Equal(s.namespace)))
 	}
@@ -74,8 +66,7 @@ func expectSplit(first, second shard) {
 	second.awaitReady(second.azure, second.worker.azure)
 
 	// The first manager also serves the webhooks, so it cannot be stopped. It is told to serve nothing instead.
-	f.Manager.Args = append(slices.Clone(original), "--namespace=default")
-	f.restart(f.Manager)
+	f.runManager("", nil, "--namespace=default")
 	audit()
 	for _, s := range []shard{first, second} {
 		s.remove(s.worker.capi)
@@ -87,4 +78,5 @@ func expectSplit(first, second shard) {
 	f.Expect(writesAmong(audit())).To(onlyIn(second))
 	f.Expect(first.inAzure(first.worker.vmID())).NotTo(BeNil())
 	f.Expect(second.worker.resources()).To(BeEmpty())
+	f.Expect(f.leaks()).To(BeEmpty())
 }

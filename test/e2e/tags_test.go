@@ -43,15 +43,13 @@ func TestOthersTagsStayWhenOneOfOursGoes(t *testing.T) {
 
 func TestTheCloudProvidersAdditionsStayWhenOneOfOurRulesGoes(t *testing.T) {
 	f := newFixture(t, rough)
-	nodes := subnet("nodes", "node")
-	nodes.SecurityGroup.SecurityRules = []infrav1.SecurityRule{rule("web", 300, "443")}
-	c := f.newCluster("ccm", subnets(subnet("cp", "control-plane"), nodes), func(spec *infrav1.AzureClusterSpec) {
+	c := f.newSmallCluster("ccm", withRules(rule("web", 300, "443")), func(spec *infrav1.AzureClusterSpec) {
 		spec.NetworkSpec.NodeOutboundLB = &infrav1.LoadBalancerSpec{FrontendIPsCount: new(int32(1))}
 	}).up()
 	m := c.newWorker("ccm-worker").up()
 	f.awaitQuiet()
 
-	securityGroup, routeTable, balancer := c.networkID("networkSecurityGroups/ccm-node-nsg"), c.networkID("routeTables/ccm-node-routetable"), c.networkID("loadBalancers/ccm")
+	securityGroup, routeTable, balancer := c.networkID("networkSecurityGroups/ccm-nsg"), c.networkID("routeTables/ccm-routetable"), c.networkID("loadBalancers/ccm")
 	serviceRule := f.inAzure(securityGroup + "/securityRules/web").Object("properties")
 	serviceRule.Set("priority", 500)
 	theirs := []string{
@@ -72,7 +70,7 @@ func TestTheCloudProvidersAdditionsStayWhenOneOfOurRulesGoes(t *testing.T) {
 	for _, id := range []string{securityGroup, routeTable, balancer, m.nicID()} {
 		f.awaitRead(since, id)
 	}
-	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets[1].SecurityGroup.SecurityRules = nil })
+	f.edit(c.azure, func() { c.azure.Spec.NetworkSpec.Subnets[0].SecurityGroup.SecurityRules = nil })
 	f.Eventually(func() []string { return f.idsWith("web") }).Should(BeEmpty())
 	f.awaitReady(c.azure, m.azure)
 	f.awaitQuiet()

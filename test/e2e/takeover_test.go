@@ -15,7 +15,6 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
 // format1 has the subscription that each snapshot of format 1 was taken in. Their records hold hashes of Azure IDs.
@@ -34,9 +33,7 @@ type stored struct {
 	resources []string
 }
 
-func TestStoredClustersAreTakenUp(t *testing.T) {
-	t.Parallel()
-	s := ownStack(t, "stored", stack.Options{})
+func testStoredClusters(t *testing.T) {
 	capz := []string{"testdata/capz"}
 	if reference := os.Getenv("CAPASO_REFERENCE_DIR"); reference != "" {
 		cases, err := filepath.Glob(filepath.Join(reference, "takeover", "*"))
@@ -45,9 +42,11 @@ func TestStoredClustersAreTakenUp(t *testing.T) {
 	}
 
 	clusters := map[string]*stored{}
-	newSerialFixture(t, s).asAnotherProvider(func() {
+	first := newSerialFixture(t, alone)
+	first.runManager("", nil)
+	first.asAnotherProvider(func() {
 		for _, dir := range slices.AppendSeq(capz, maps.Keys(format1)) {
-			f := newSerialFixture(t, s)
+			f := newSerialFixture(t, alone)
 			if subscription, fixed := format1[dir]; fixed {
 				f.useSubscription(subscription)
 			}
@@ -108,8 +107,9 @@ func (f *fixture) loadCluster(dir string) *stored {
 	return c
 }
 
-// in hands the cluster to a subtest.
+// in hands the cluster to a parallel subtest.
 func (c *stored) in(t *testing.T) *stored {
+	t.Parallel()
 	c.t, c.WithT = t, NewWithT(t)
 	t.Cleanup(c.finish)
 	return c

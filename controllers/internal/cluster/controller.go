@@ -24,6 +24,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 const (
@@ -97,12 +98,18 @@ type session struct {
 }
 
 // scope returns all that the table reads.
-func (s *session) scope() *resources.Cluster {
+func (s *session) scope() *resources.Cluster { return s.scopeWith(s.survey()) }
+
+func (s *session) scopeWith(services clusterspec.Services) *resources.Cluster {
 	in := s.in
-	in.Base, in.External, in.KeepGroups, in.Services = s.Base(), s.External(), s.AzureCluster.KeepsResourceGroups(), s.survey()
-	if in.Services.MayExist() && owner.Deleting(s.AzureCluster) {
+	in.Base, in.External, in.KeepGroups, in.Services = s.Base(), s.External(), s.AzureCluster.KeepsResourceGroups(), services
+	since := s.AzureCluster.DeletionTimestamp
+	if since == nil && s.Cluster != nil {
+		since = s.Cluster.DeletionTimestamp
+	}
+	if services.MayExist() && since != nil {
 		// One read since the deletion began tells which IPs the Services have.
-		in.BalancerAge = max(time.Since(s.AzureCluster.DeletionTimestamp.Time), 5*time.Second)
+		in.BalancerAge = max(time.Since(since.Time), 5*time.Second)
 	}
 	return &in
 }

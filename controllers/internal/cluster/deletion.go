@@ -59,9 +59,7 @@ func (s *session) Discover(ctx context.Context) asoservice.Result {
 
 func (s *session) Delete(ctx context.Context) asoservice.Result {
 	s.refreshCredential(ctx)
-	var doomedErr error
-	s.Doomed, doomedErr = s.DoomedGroup(ctx)
-	if err := errors.Join(doomedErr, s.findSheltering(ctx)); err != nil {
+	if err := s.findDoomed(ctx); err != nil {
 		return asoservice.Result{Err: err}
 	}
 	result := s.Report(resources.ClusterDeletionTable.Delete(ctx, s.ASO, s.scope()))
@@ -87,9 +85,12 @@ func (s *session) includes(obj client.Object) bool {
 	return obj.GetNamespace() == s.Object.GetNamespace() && obj.GetLabels()[clusterv1.ClusterNameLabel] == s.ClusterName
 }
 
-// findSheltering notes the resources of ours that another cluster's lie in, or others that it uses.
+// findDoomed notes the group that takes its contents along, and the resources of ours that another cluster's lie in.
 // Those stay, whatever any annotation says.
-func (s *session) findSheltering(ctx context.Context) error {
+func (s *session) findDoomed(ctx context.Context) (err error) {
+	if s.Doomed, err = s.DoomedGroup(ctx); err != nil {
+		return err
+	}
 	groups, err := s.ownGroups(ctx)
 	s.in.Sheltering = sets.New[string]()
 	for _, group := range groups {

@@ -13,15 +13,13 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
-	"k8s.io/client-go/rest"
-	"k8s.io/utils/ptr"
-	"sigs.k8s.io/cluster-api/controllers/remote"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
@@ -34,6 +32,9 @@ import (
 const (
 	// surveyLimit is how long an API server that does not answer delays the deletion, in tries of surveyTry.
 	surveyLimit, surveyTry = time.Minute, 10 * time.Second
+
+	// cleanupLimit is how long the cloud provider gets to delete what it made.
+	cleanupLimit = 10 * time.Minute
 
 	reasonWorkloadUnread = "WorkloadClusterNotRead"
 )
@@ -54,8 +55,8 @@ func (s *session) takeSurvey(ctx context.Context) asoservice.Result {
 	}
 	s.keepGroupsWith(groups, named, "which has to stay")
 
-	volumes, services, err := s.readWorkload(ctx)
-	found := clusterspec.NameServices(services)
+	workload, err := s.readWorkload(ctx)
+	found := clusterspec.NameServices(workload.services)
 	// A control plane that never ran has made no volume and no load balancer.
 	if found.Unread = err != nil && s.workloadHasRun(); found.Unread {
 		if began, _ := s.firstTry("survey"); !apierrors.IsNotFound(err) && time.Since(began) < surveyLimit {
@@ -67,13 +68,38 @@ func (s *session) takeSurvey(ctx context.Context) asoservice.Result {
 		}
 	}
 	for _, group := range groups {
-		for i := range volumes {
-			s.keepGroupsWith(groups, []string{clusterspec.RetainedBy(&volumes[i], group)}, "of the retained PersistentVolume "+volumes[i].Name)
+		for _, volume := range workload.volumes {
+			s.keepGroupsWith(groups, []string{clusterspec.RetainedBy(&volume, group)}, "of the retained PersistentVolume "+volume.Name)
 		}
+	}
+	if result := s.secureServices(ctx, found, workload); !result.Done() {
+		return result
 	}
 	text, err := json.Marshal(found)
 	s.Annotate(owner.SurveyAnnotation, string(text))
 	return asoservice.ResultOf(errors.Join(err, s.Save(ctx)))
+}
+
+// secureServices gives the Services' load balancers and IPs their objects while the cloud provider still runs.
+// A namespace that is being deleted takes no new object, so there the Services go, and the cloud provider cleans up.
+func (s *session) secureServices(ctx context.Context, found clusterspec.Services, workload workloadCluster) asoservice.Result {
+	if len(found.Names) == 0 || s.KeepsResources() || s.resolve(ctx) != nil {
+		return asoservice.Result{}
+	}
+	if result := resources.ClusterDeletionTable.Discover(ctx, s.ASO, s.scopeWith(found)).Result(); !result.Done() {
+		return result
+	}
+	namespace := &corev1.Namespace{}
+	err := errors.Join(s.Uncached.Get(ctx, client.ObjectKey{Name: s.AzureCluster.Namespace}, namespace), s.findDoomed(ctx))
+	if err != nil || !owner.Deleting(namespace) || s.Doomed != "" {
+		return asoservice.Result{Err: err}
+	}
+	if began, _ := s.firstTry("cleanup"); time.Since(began) > cleanupLimit {
+		ctrl.LoggerFrom(ctx).Info("The cloud provider has not deleted the Services' load balancers and IPs, so they stay", "names", found.Names)
+		return asoservice.Result{}
+	}
+	return asoservice.Waiting("waiting for the cloud provider to delete the load balancers of %d Services", len(found.Names)).
+		And(asoservice.Result{Err: workload.deleteBalancedServices(ctx)}).After(surveyTry / 2)
 }
 
 // firstTry returns when this manager first did something for the object, and whether that is now.
@@ -84,61 +110,6 @@ func (s *session) firstTry(activity string) (at time.Time, first bool) {
 	}
 	s.reconciler.firstTries.Set(key, time.Now(), time.Hour)
 	return time.Now(), true
-}
-
-// workloadHasRun does not rest on the Cluster alone: that loses its status in a restore, and may vanish.
-func (s *session) workloadHasRun() bool {
-	return metav1.HasAnnotation(s.AzureCluster.ObjectMeta, owner.InitializedAnnotation) ||
-		(s.Cluster != nil && ptr.Deref(s.Cluster.Status.Initialization.ControlPlaneInitialized, false))
-}
-
-// prepareSurvey keeps the kubeconfig in memory, since a namespace's deletion takes its Secret at once.
-func (s *session) prepareSurvey(ctx context.Context) {
-	if !s.workloadHasRun() {
-		return
-	}
-	s.Annotate(owner.InitializedAnnotation, "true")
-	if _, kept := s.reconciler.kubeconfigs.Get(s.Object.GetUID()); !kept {
-		_, _ = s.kubeconfig(ctx) // The survey reports a failure, if it lasts.
-	}
-}
-
-// kubeconfig fails with NotFound if there is none, and none has been seen lately.
-func (s *session) kubeconfig(ctx context.Context) (*rest.Config, error) {
-	//nolint:staticcheck // Its successor keeps a connection and a cache, and the survey is one read.
-	config, err := remote.RESTConfig(ctx, owner.FieldOwner, s.Uncached, client.ObjectKey{Namespace: s.AzureCluster.Namespace, Name: s.ClusterName})
-	if err == nil {
-		s.reconciler.kubeconfigs.Set(s.Object.GetUID(), config, 24*time.Hour)
-	} else if kept, found := s.reconciler.kubeconfigs.Get(s.Object.GetUID()); found && apierrors.IsNotFound(err) {
-		return kept.(*rest.Config), nil
-	}
-	return config, err
-}
-
-func (s *session) readWorkload(ctx context.Context) ([]corev1.PersistentVolume, []corev1.Service, error) {
-	ctx, cancel := context.WithTimeout(ctx, surveyTry)
-	defer cancel()
-	config, err := s.kubeconfig(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	// A tenant writes the kubeconfig, and must not get to run a program or read a file in the manager's pod.
-	if config.ExecProvider != nil || config.AuthProvider != nil || config.BearerTokenFile != "" || config.CertFile != "" || config.KeyFile != "" {
-		return nil, nil, errors.New("its kubeconfig names a program or a file")
-	}
-	core, err := corev1client.NewForConfig(config)
-	if err != nil {
-		return nil, nil, err
-	}
-	volumes, err := core.PersistentVolumes().List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return nil, nil, err
-	}
-	services, err := core.Services("").List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return nil, nil, err
-	}
-	return volumes.Items, services.Items, nil
 }
 
 func (s *session) namedByMachines(ctx context.Context) (ids []string, _ error) {

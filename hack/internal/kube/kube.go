@@ -59,7 +59,7 @@ func (h *Host) NewEtcd(name string) (*Etcd, error) {
 		"--data-dir="+data,
 		"--listen-client-urls="+url, "--advertise-client-urls="+url,
 		"--listen-peer-urls="+peerURL, "--initial-advertise-peer-urls="+peerURL, "--initial-cluster=default="+peerURL,
-		"--unsafe-no-fsync",
+		"--unsafe-no-fsync", "--snapshot-count=5000", // It keeps that many writes in memory.
 	)
 	p.Checks = []process.Check{process.Answers(http.DefaultClient, url+"/health")}
 	return &Etcd{Process: p, url: url}, nil

@@ -1,4 +1,4 @@
-package workload_test
+package stack_test
 
 import (
 	"fmt"

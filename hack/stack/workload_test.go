@@ -1,13 +1,8 @@
-package workload_test
+package stack_test
 
 import (
-	"context"
-	"fmt"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -16,25 +11,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/internal/process"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/workload"
 )
 
-// s runs no manager: each test plays the infrastructure provider.
-var s *stack.Stack
-
-func TestMain(m *testing.M) {
-	gomega.SetDefaultEventuallyTimeout(3 * time.Minute)
-	gomega.SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
-	var err error
-	if s, err = stack.Start(context.Background(), stack.Options{NoManager: true, Kubeadm: true}); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer s.Stop()
-	m.Run()
-}
+// The tests here play the infrastructure provider.
 
 func TestNodesFollowInstances(t *testing.T) {
 	t.Parallel()
@@ -67,37 +48,6 @@ func TestNodesFollowInstances(t *testing.T) {
 	g.Expect(s.Cloud.Remove(stopped)).To(gomega.Succeed())
 	g.Eventually(c.nodes).Should(gomega.Equal(map[string]bool{vm: true}))
 	g.Expect(twin.nodes()).To(gomega.HaveLen(1))
-}
-
-func TestServedClusterSurvivesMove(t *testing.T) {
-	t.Parallel()
-	g, ctx := gomega.NewWithT(t), t.Context()
-	start := func(cloud *azuresim.Cloud) *stack.Stack {
-		started, err := stack.Start(ctx, stack.Options{NoManager: true, Cloud: cloud})
-		g.Expect(err).NotTo(gomega.HaveOccurred())
-		t.Cleanup(started.Stop)
-		return started
-	}
-	source := start(nil)
-	target := start(source.Cloud)
-	c := serve(t, source, "move", "c")
-	c.boot("before")
-	c.addMachine("before")
-	g.Eventually(c.readyMachines).Should(gomega.ConsistOf("before"))
-
-	clusterctl, err := source.Clusterctl(ctx)
-	g.Expect(err).NotTo(gomega.HaveOccurred())
-	move := exec.Command(clusterctl, "move", "--namespace=move", "--to-kubeconfig="+target.Kubeconfig)
-	move.Env = source.Env()
-	g.Expect(process.Output(ctx, move)).Error().NotTo(gomega.HaveOccurred())
-	source.Stop()
-
-	c.stack = target
-	c.provision("AzureCluster", "c", "")
-	c.provision("AzureMachine", "before", "")
-	c.boot("after")
-	c.addMachine("after")
-	g.Eventually(c.readyMachines).Should(gomega.ConsistOf("before", "after"))
 }
 
 func TestKubeadmControlPlaneComesUpAndRolls(t *testing.T) {
