@@ -17,7 +17,7 @@ import (
 )
 
 // violations is the checker that every test ends with: only ASO calls Azure, nothing foreign is written,
-// no VM is created twice, and no event holds a secret.
+// no VM is created twice, nothing is given up without cause, and no event holds a secret.
 func (f *fixture) violations() []string {
 	found := sets.New[string]()
 	for _, request := range f.Cloud.Requests(f.account) {
@@ -35,6 +35,11 @@ func (f *fixture) violations() []string {
 	events := &corev1.EventList{}
 	if err := f.Client.List(f.ctx, events, client.InNamespace(f.namespace)); err != nil {
 		found.Insert(err.Error())
+	}
+	for _, event := range events.Items {
+		if event.Reason == asoservice.EventDisowned && len(f.foreign) == 0 {
+			found.Insert("no one has taken anything from the cluster, yet: " + event.Message)
+		}
 	}
 	if holdsSecret(events.String()) {
 		found.Insert("an event holds bootstrap data or a credential")

@@ -39,6 +39,9 @@ func (c *cycle) remove() Action {
 	case untouched && !obj.Found() && (c.intent == Delete || (failure != nil && !failure.Transient)):
 		return c.release() // An owner discovers before it deletes, so there is nothing more to learn.
 	}
+	if c.policy.ProvedBy == Value && obj.Answered() && c.Turn() != "" {
+		rec.Phase = Resting // The value may depend on what the deletion waits for, so it takes a read from afterwards.
+	}
 	proof, instead := c.gate()
 	if proof == "" {
 		return instead

@@ -9,12 +9,10 @@ import (
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
@@ -89,9 +87,7 @@ func (s *session) secureServices(ctx context.Context, found clusterspec.Services
 	if result := resources.ClusterDeletionTable.Discover(ctx, s.ASO, s.scopeWith(found)).Result(); !result.Done() {
 		return result
 	}
-	namespace := &corev1.Namespace{}
-	err := errors.Join(s.Uncached.Get(ctx, client.ObjectKey{Name: s.AzureCluster.Namespace}, namespace), s.findDoomed(ctx))
-	if err != nil || !owner.Deleting(namespace) || s.Doomed != "" {
+	if err := s.findDoomed(ctx); err != nil || !s.NamespaceDeleting || s.Doomed != "" {
 		return asoservice.Result{Err: err}
 	}
 	if began, _ := s.firstTry("cleanup"); time.Since(began) > cleanupLimit {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -32,6 +33,8 @@ type Session struct {
 	Doomed string
 	// PausedWith, if set, is another object whose pause this one shares.
 	PausedWith client.Object
+	// NamespaceDeleting is set while the object's namespace is being deleted.
+	NamespaceDeleting bool
 	// reported is set once the conditions describe the spec as it is now.
 	reported bool
 }
@@ -92,6 +95,11 @@ func (s *Session) loadCluster(ctx context.Context) (err error) {
 			Recall(s.AzureCluster)
 		}
 	}
+	namespace, err := Get[corev1.Namespace](ctx, s.Env, "", s.Object.GetNamespace(), client.UnsafeDisableDeepCopy)
+	if err != nil {
+		return err
+	}
+	s.NamespaceDeleting = namespace != nil && Deleting(namespace)
 	s.ClusterID, err = s.findClusterID(ctx)
 	return err
 }
@@ -106,7 +114,10 @@ func (s *Session) Base() resources.Base {
 	return resources.Base{Object: s.Object, Stamps: s.marks(), Deleting: Deleting(s.Object), Keep: s.KeepsResources(), Doomed: s.Doomed, Heir: s.AzureCluster}
 }
 
-func (s *Session) ClusterDeleting() bool { return s.Cluster != nil && Deleting(s.Cluster) }
+// ClusterDeleting does not wait for a namespace's deletion to reach the Cluster: it may reach a machine first.
+func (s *Session) ClusterDeleting() bool {
+	return s.Cluster != nil && (Deleting(s.Cluster) || s.NamespaceDeleting)
+}
 
 func (s *Session) Annotate(key, value string) {
 	metav1.SetMetaDataAnnotation(objectMeta(s.Object), key, value)
