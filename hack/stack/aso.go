@@ -31,6 +31,7 @@ var asoVersions = map[string][]string{
 	"bastionhosts.network.azure.com":                          {"v20250301", "v1api20220701"},
 	"privateendpoints.network.azure.com":                      {"v20250301", "v1api20220701"},
 	"privateendpointsprivatednszonegroups.network.azure.com":  {"v20250301"},
+	"privatelinkservices.network.azure.com":                   {"v20250301"},
 
 	"privatednszones.network.azure.com":                    {"v1api20240601"},
 	"privatednszonesvirtualnetworklinks.network.azure.com": {"v1api20240601"},
@@ -120,3 +121,4 @@ func keepOurKinds(m *manifests, everyVersion bool) error {
 	m.Validating = slices.DeleteFunc(m.Validating, func(h admissionv1.ValidatingWebhook) bool { return unwanted(h.Rules) })
 	return nil
 }
+

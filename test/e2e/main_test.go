@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"os"
+	"runtime"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -86,7 +87,8 @@ func startStack(name string, options stack.Options) (_ *stack.Stack, err error) 
 		return nil, err
 	}
 	options.Scheme = kinds.NewScheme()
-	options.Env = []string{"GOGC=200"} // A memory limit in its place makes the API servers thrash.
+	// With dozens of processes on a few cores, a second thread mostly spins. A memory limit makes the API servers thrash.
+	options.Env = []string{"GOGC=200", fmt.Sprint("GOMAXPROCS=", max(1, runtime.NumCPU()/2))}
 	if logs := os.Getenv("CAPASO_LOGS"); logs != "" {
 		options.Dir = filepath.Join(logs, name)
 	}
