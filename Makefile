@@ -44,6 +44,11 @@ up: ## Run the local stack until Ctrl-C, and print its kubeconfig
 	@go build -o bin/local ./hack/local
 	@exec bin/local up
 
+.PHONY: selftest
+selftest: ## Check the assumptions about Azure in your subscription, or without AZURE_* variables on the simulator
+	@go build -o bin/local ./hack/local
+	@exec bin/local selftest
+
 .PHONY: build
 build: ## Build the commands in cmd/ into bin/
 	go build -o bin/ ./cmd/...
@@ -55,7 +60,7 @@ test-fast: ## Run the tests that need no stack, with the race detector and fewer
 # -count=1 because the test cache cannot see that the manager's binary has changed. `make vet` has all of vet's checks.
 .PHONY: test
 test: ## Run every test; ASO=full uses the released ASO controller
-	go test -count=1 -vet=off -ldflags=-w -timeout 45m ./... $(TESTFLAGS)
+	go test -count=1 -vet=off -ldflags=-w -timeout 45m ./test/e2e ./... $(TESTFLAGS)
 
 .PHONY: parity
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>

@@ -17,6 +17,9 @@ type hooks struct {
 	owns          func(live Object) bool
 	reopen        func(live Object, changed bool) bool
 	maxAge        func(live Object) time.Duration
+	staleBefore   func(live Object) time.Time
+	retag         func(live Object) bool
+	bornWith      func(wanted Object) map[string]string
 	fate          func(live Object) Deleted
 	heir          func(live Object) client.Object
 	postResource  func(ctx context.Context, live Object, result Result) Result
@@ -30,7 +33,7 @@ func (Service[T, S]) kind() Object { return newObject[T]() }
 func (s Service[T, S]) bind(scope S) *step {
 	policy := state.Policy{
 		Writes: s.Writes, Deleted: s.Deleted, ProvedBy: s.ProvedBy,
-		Identifying: s.Identifying, Borrow: s.Borrow, Irreplaceable: s.Irreplaceable,
+		Identifying: s.Identifying, Borrow: s.Borrow, Alike: s.Alike, MetIfRefused: s.MetIfRefused, Irreplaceable: s.Irreplaceable,
 	}
 	if s.Irreplaceable && s.Deleted == WhenUnwanted {
 		policy.Deleted = WithOwner
@@ -51,6 +54,9 @@ func (s Service[T, S]) bind(scope S) *step {
 		creation:      bindHook(s.Creation, scope, Probe),
 		owns:          bindHook(s.Owns, scope, false),
 		maxAge:        bindHook(s.MaxAge, scope, 0),
+		staleBefore:   bindHook(s.StaleBefore, scope, time.Time{}),
+		retag:         bindHook(s.Retag, scope, false),
+		bornWith:      bindHook(s.BornWith, scope, nil),
 		fate:          bindHook(s.Fate, scope, policy.Deleted),
 		heir:          bindHook(s.Heir, scope, nil),
 		postReconcile: bindListHook(s.PostReconcile, scope),

@@ -127,6 +127,11 @@ func (c *Client) InGroup(ctx context.Context, groupID string) (all []Object, _ e
 	return all, nil
 }
 
+// WithID returns the cached objects, of every owner, that stand for one resource of a watched kind.
+func (c *Client) WithID(ctx context.Context, id string) ([]Object, error) {
+	return list(ctx, c, c.kinds[newID(id).resourceType()], client.MatchingFields{idIndex: string(newID(id))})
+}
+
 // owned goes by the owner's name, since a restore from backup gives it a new UID and drops the references to it.
 func (c *Client) owned(ctx context.Context, kind Object, owner client.Object) ([]Object, error) {
 	return list(ctx, c, kind, client.InNamespace(owner.GetNamespace()), client.MatchingFields{ownerIndex: c.nameOf(owner)})

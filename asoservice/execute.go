@@ -44,6 +44,7 @@ func (s *step) advance(ctx context.Context, it *item, w *wanted, mayStart bool) 
 	if w != nil {
 		want = &w.Wanted
 		want.Creation, want.MaxAge = s.creation(w.typed), s.maxAge(it.typed)
+		want.StaleBefore, want.Retag = s.staleBefore(it.typed), s.retag(it.typed)
 		if s.reopen != nil {
 			want.Reopen = func(changed bool) bool { return s.reopen(it.typed, changed) }
 		}
@@ -77,6 +78,9 @@ func (s *step) advance(ctx context.Context, it *item, w *wanted, mayStart bool) 
 	if errors.Is(err, errNotOurTurn) {
 		result = result.After(time.Second)
 	}
+	if action.OldTags {
+		result = aside(it.typed, result)
+	}
 	return result.And(s.awaitOperator(ctx, it))
 }
 
@@ -93,6 +97,7 @@ func (s *step) begin(ctx context.Context, w *wanted) (*item, Result) {
 	if w.Creation = s.creation(w.typed); w.Creation == Direct && s.client.claimed(w.id) {
 		w.Creation = Probe
 	}
+	w.BornWith = w.Object.SpecWithTags(s.bornWith(w.typed))
 	action := state.Next(observed, &w.Wanted, s.policy, s.intent, time.Now())
 
 	var it *item
@@ -143,8 +148,10 @@ func (s *step) write(ctx context.Context, it *item, w *wanted, observed state.Ob
 	if it != nil {
 		live = it.typed
 	}
-	if err := s.prepare(ctx, complete, live); err != nil {
-		return it, err
+	if !action.Record.Amending {
+		if err := s.prepare(ctx, complete, live); err != nil {
+			return it, err
+		}
 	}
 	if err := s.client.claim(ctx, s.owner, w.typed, !observed.Record.Made); err != nil {
 		return it, err
@@ -237,6 +244,9 @@ func (c *Client) HandOver(ctx context.Context, scope Scope, obj Object, heir cli
 func (p *pass) edit(observed state.Observed, want *state.Wanted, action state.Action, owner client.Object, service string) *aso.Object {
 	rec := &action.Record
 	rec.Manager, rec.OwnerName, rec.Owner = string(p.client.fieldOwner), p.client.nameOf(owner), owner.GetUID()
+	if want != nil {
+		rec.Credential = want.Object.Credential()
+	}
 	obj := state.Edit(observed, want, action)
 	if obj.Terminating() {
 		return obj
@@ -246,7 +256,7 @@ func (p *pass) edit(observed state.Observed, want *state.Wanted, action state.Ac
 		metav1.SetMetaDataLabel(&obj.ObjectMeta, key, value)
 	}
 	metav1.SetMetaDataLabel(&obj.ObjectMeta, ServiceLabel, service)
-	obj.UseCredential(p.marks.Credential)
+	obj.UseCredential(cmp.Or(rec.Credential, p.marks.Credential))
 	// With a second owner, the garbage collector could strip our reference.
 	reference := metav1.NewControllerRef(owner, p.client.kindOf(owner))
 	reference.BlockOwnerDeletion = new(false)

@@ -51,7 +51,7 @@ func (it *item) inFlight() bool { return !it.dropped && state.InFlight(it.Object
 
 // references returns the resources that this one uses, or may until a write has gone through.
 func (it *item) references() []string {
-	return slices.Concat(document.AzureIDs(it.Spec), document.AzureIDs(it.record.Wrote), document.AzureIDs(it.record.Earlier))
+	return slices.Concat(document.AzureIDs(it.Spec), document.AzureIDs(it.record.Wrote), document.AzureIDs(it.record.Earlier), it.record.Uses)
 }
 
 // ownerNameOf returns "Kind/name", or "".

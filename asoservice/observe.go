@@ -3,6 +3,7 @@ package asoservice
 import (
 	"time"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
@@ -65,6 +66,11 @@ type Observation struct {
 	ProvisioningState string
 	// At is when the answer first came.
 	At time.Time
+	// Failure is why the last write did not succeed, or the zero value. TriedAt is when that write began.
+	Failure Problem
+	TriedAt time.Time
+	// SignIn is why ASO could not sign in for its last request, or the zero value.
+	SignIn Problem
 	// Phase sums it up for a person: ready, progressing, failed, absent or deleting.
 	Phase string
 }
@@ -82,7 +88,14 @@ func Observe(obj Object) Observation {
 		At:                it.Ready.LastTransitionTime.Time,
 		Phase:             "progressing",
 	}
-	switch failure, last := it.Failure(), it.record.Failure; {
+	failure, last := it.Failure(), it.record.Failure
+	if last != nil {
+		seen.Failure, seen.TriedAt = problemOf(obj, last), it.record.SentAt
+	}
+	if failure != nil && failure.SignIn {
+		seen.SignIn = Problem{Code: failure.Code, Message: failure.Message}
+	}
+	switch {
 	case last != nil && !last.Transient, failure != nil && !failure.Transient, it.Found() && it.Status.Failed():
 		seen.Phase = "failed"
 	case it.Terminating():
@@ -93,4 +106,23 @@ func Observe(obj Object) Observation {
 		seen.Phase = "ready"
 	}
 	return seen
+}
+
+// Refused returns how long it is until a creation that Azure has refused is tried again, or zero.
+func Refused(live, wanted Object) time.Duration {
+	it := glance(live)
+	if failure := it.record.Failure; failure == nil || failure.Transient || it.record.Ownership != state.Probing {
+		return 0
+	}
+	return state.BackoffLeft(it.record, newWanted(wanted).Hash, time.Now())
+}
+
+// WrittenTags returns the tags that a live object's resource has from us.
+func WrittenTags(obj Object) map[string]string {
+	it, tags := glance(obj), map[string]string{}
+	written, _ := it.record.Written()[it.TagField()].(document.Document)
+	for key, value := range written {
+		tags[key], _ = value.(string)
+	}
+	return tags
 }

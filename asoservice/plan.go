@@ -54,8 +54,8 @@ func (p *Plan[S]) Kinds() []Object {
 // Planned is a resource that a plan would write.
 type Planned struct {
 	Object
-	// Once is set if no change reaches the resource after its creation.
-	Once bool
+	// Once is set if no change reaches the resource after its creation, and Retag if an edit of its tags still does.
+	Once, Retag bool
 }
 
 // Preview returns what Reconcile would create in an empty subscription, less what Prepare adds. It needs no client.
@@ -70,7 +70,7 @@ func (p *Plan[S]) Preview(scope S) (all []Planned, _ error) {
 			return nil, err
 		}
 		for _, spec := range specs {
-			all = append(all, Planned{spec, s.policy.Writes == Once && s.reopen == nil})
+			all = append(all, Planned{spec, s.policy.Writes == Once && s.reopen == nil, s.retag(spec)})
 		}
 	}
 	return all, nil

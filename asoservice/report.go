@@ -1,6 +1,7 @@
 package asoservice
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 
@@ -33,6 +34,17 @@ func (s *step) resultOf(obj Object, observed state.Observed, action state.Action
 		result.Unread = []Problem{problemOf(obj, action.Unread)}
 	}
 	return result.After(action.After)
+}
+
+// aside makes the result for a resource that lacks only an edit of its tags a done one.
+func aside(obj Object, result Result) Result {
+	result.OldTags = []string{describe(obj)}
+	if len(result.Stalled) > 0 {
+		result.OldTags[0] = result.Stalled[0].Message
+		result.RetryAfter = cmp.Or(result.RetryAfter, state.RetryInterval)
+	}
+	result.Waiting, result.Stalled = nil, nil
+	return result
 }
 
 func problemOf(obj Object, failure *aso.Failure) Problem {

@@ -67,6 +67,8 @@ type Result struct {
 	Stalled []Problem
 	// Unread lists the failed reads of resources that are ready as far as is known. They leave the result done.
 	Unread []Problem
+	// OldTags names each resource that an edit of the tags has yet to reach, with Azure's refusal if any. They leave it done too.
+	OldTags []string
 	// Err holds our own failed calls, to be retried with backoff.
 	Err error
 	// Undiscovered is set by Delete if Discover has to run again.
@@ -94,6 +96,7 @@ func (r Result) And(other Result) Result {
 	r.WaitReason = cmp.Or(r.WaitReason, other.WaitReason)
 	r.Stalled = slices.Concat(r.Stalled, other.Stalled)
 	r.Unread = slices.Concat(r.Unread, other.Unread)
+	r.OldTags = slices.Concat(r.OldTags, other.OldTags)
 	r.Undiscovered = r.Undiscovered || other.Undiscovered
 	r.Err = errors.Join(r.Err, other.Err)
 	return r.After(other.RetryAfter)

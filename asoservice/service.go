@@ -29,6 +29,7 @@ type Marks struct {
 	// Labels are added to every object. If the cache selects objects by label, they must match it.
 	Labels map[string]string
 	// Credential names ASO's credential Secret. If empty, ASO uses its default.
+	// An object from Specs may name another, in ASO's annotation.
 	Credential string
 	// OwnerTag is the key of the Azure tag whose value "owned" says that a resource is ours. Specs must set it.
 	OwnerTag string
@@ -61,7 +62,8 @@ const (
 	// OnDifference merges what is wanted into what Azure has, whenever the two differ. What others added stays.
 	// It needs the kind's newest version.
 	OnDifference = state.OnDifference
-	// Once creates the resource, and then leaves it to those who also write it.
+	// Once creates the resource, and then leaves it to those who also write it. If Azure shows it as Failed,
+	// it is sent back as it is.
 	Once = state.Once
 	// NeverWritten only reads, and never creates.
 	NeverWritten = state.NeverWritten
@@ -121,6 +123,10 @@ type Service[T Object, S Scope] struct {
 	// Borrow lets a resource that is not ours stand in for the wanted one. It is never changed or deleted.
 	// Otherwise it is reported with [CodeNotOwned].
 	Borrow bool
+	// Alike names the fields of the spec in which such a resource has to be as wanted.
+	Alike []string
+	// MetIfRefused is a part of the message with which Azure says that what is wanted exists under another name.
+	MetIfRefused string
 	// Irreplaceable resources go only with their owner. If they are written once, they are never made a second time.
 	Irreplaceable bool
 	// IfMissing ends the message about a resource that does not exist and will not be created.
@@ -135,6 +141,13 @@ type Service[T Object, S Scope] struct {
 	Reopen func(scope S, live T, changed bool) bool
 	// MaxAge returns how old the status of a resource may be. Zero leaves it to ASO's sync.
 	MaxAge func(scope S, live T) time.Duration
+	// StaleBefore returns a time at which the resource may have changed. A status from before it is read again.
+	StaleBefore func(scope S, live T) time.Time
+	// Retag reports whether an edit of the tags may reach a resource that is written once. The write restates what Azure has,
+	// so it undoes what someone else changes in the same moment. Otherwise the resource is listed in [Result.OldTags].
+	Retag func(scope S, live T) bool
+	// BornWith returns the tags that a resource got from another of ours. An edit takes them back like its own.
+	BornWith func(scope S, wanted T) map[string]string
 	// Fate, if set, takes the place of Deleted while the owner is being deleted.
 	Fate func(scope S, live T) Deleted
 	// Heir, if it returns an object, makes Delete hand the live one over to that owner, under the name [Inherited].

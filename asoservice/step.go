@@ -107,9 +107,10 @@ func (s *step) apply(ctx context.Context) Result {
 		if it != nil {
 			result, s.live = s.postResource(ctx, it.typed, result), append(s.live, it.typed)
 		}
-		if !result.Done() {
+		if !result.Done() || (it != nil && it.record.Amending && it.inFlight()) {
 			unready = append(unready, w.id)
-		} else if it != nil {
+		}
+		if result.Done() && it != nil {
 			ready = append(ready, it.typed)
 		}
 		total = total.And(result)

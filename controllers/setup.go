@@ -72,5 +72,5 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(credentials.AddIndexes(ctx, mgr), cluster.Setup(ctx, mgr, e), machine.Setup(ctx, mgr, e), pool.Setup(ctx, mgr, e), template.Setup(mgr, e))
+	return errors.Join(credentials.AddIndexes(ctx, mgr), cluster.Setup(ctx, mgr, e), machine.Setup(ctx, mgr, e), pool.Setup(ctx, mgr, e), template.Setup(ctx, mgr, e))
 }

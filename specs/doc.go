@@ -13,8 +13,8 @@ import "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 
 // Options are the manager's settings that affect what is built.
 type Options struct {
-	// APIServerILB, EdgeZone and MachinePool are the feature gates of those names.
-	APIServerILB, EdgeZone, MachinePool bool
+	// These are the feature gates of the same names.
+	APIServerILB, EdgeZone, LiveTags, MachinePool bool
 	// NoPoolRollouts keeps the instances of a pool whose model changes.
 	NoPoolRollouts bool
 	// SubscriptionID serves an AzureCluster that names no subscription.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -33,14 +34,27 @@ func OwnerTag(clusterName string) string {
 	return "sigs.k8s.io_cluster-api-provider-azure_cluster_" + clusterName
 }
 
-// ProviderID returns the provider ID of a VM, scale set or instance. As on Nodes, its group is in lower case.
+// ProviderID returns the provider ID of a VM, scale set or instance. As on Nodes, its subscription and group are in lower case.
 func ProviderID(id string) string {
 	if parsed, ok := armid.Parse(id); ok {
-		start := len(armid.Group(parsed.SubscriptionID, ""))
-		end := start + len(parsed.ResourceGroupName)
-		id = id[:start] + strings.ToLower(id[start:end]) + id[end:]
+		group := armid.Group(strings.ToLower(parsed.SubscriptionID), strings.ToLower(parsed.ResourceGroupName))
+		id = group + id[len(armid.Group(parsed.SubscriptionID, parsed.ResourceGroupName)):]
 	}
 	return armid.ProviderIDPrefix + id
+}
+
+// Subscription returns, in lower case, the subscription that an Azure ID lies in, or "".
+func Subscription(id string) string {
+	if parsed, err := arm.ParseResourceID(id); err == nil {
+		return strings.ToLower(parsed.SubscriptionID)
+	}
+	return ""
+}
+
+// CredentialName returns the name of the Secret with which ASO acts for a cluster.
+// ASO needs one for each other subscription; "" stands for the cluster's own.
+func CredentialName(clusterName, otherSubscription string) string {
+	return strings.TrimSuffix(clusterName+"-aso-secret-"+otherSubscription, "-")
 }
 
 // SecretSpec is a Secret that an ASO object names, and that must exist before it.

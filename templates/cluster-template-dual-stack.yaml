@@ -74,7 +74,7 @@ metadata:
 spec:
   template:
     spec:
-      vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v3}
+      vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v5}
       sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
       enableIPForwarding: true # Pod traffic is routed, with the Pods' own addresses.
       osDisk:
@@ -147,7 +147,7 @@ metadata:
 spec:
   template:
     spec:
-      vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v3}
+      vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v5}
       sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
       enableIPForwarding: true # Pod traffic is routed, with the Pods' own addresses.
       osDisk:

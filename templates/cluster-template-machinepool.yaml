@@ -65,7 +65,7 @@ metadata:
 spec:
   template:
     spec:
-      vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v3}
+      vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v5}
       sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
       osDisk:
         osType: Linux
@@ -138,7 +138,7 @@ spec:
   location: ${AZURE_LOCATION}
   orchestrationMode: Flexible
   template:
-    vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v3}
+    vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v5}
     sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
     osDisk:
       osType: Linux

@@ -65,7 +65,7 @@ metadata:
 spec:
   template:
     spec:
-      vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v3}
+      vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v5}
       sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
       osDisk:
         osType: Linux
@@ -137,7 +137,7 @@ metadata:
 spec:
   template:
     spec:
-      vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v3}
+      vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v5}
       spotVMOptions:
         evictionPolicy: Delete
         maxPrice: "${AZURE_SPOT_MAX_PRICE:=-1}" # US dollars an hour; -1 pays up to the regular price.

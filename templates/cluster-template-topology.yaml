@@ -49,8 +49,8 @@ spec:
       - name: identityName
         value: ${CLUSTER_IDENTITY_NAME:=cluster-identity}
       - name: controlPlaneMachineType
-        value: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v3}
+        value: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v5}
       - name: workerMachineType
-        value: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v3}
+        value: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v5}
       - name: sshPublicKey
         value: ${AZURE_SSH_PUBLIC_KEY_B64:=""}

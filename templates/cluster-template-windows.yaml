@@ -67,7 +67,7 @@ metadata:
 spec:
   template:
     spec:
-      vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v3}
+      vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v5}
       sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
       osDisk:
         osType: Linux
@@ -139,7 +139,7 @@ metadata:
 spec:
   template:
     spec:
-      vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v3}
+      vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v5}
       sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
       osDisk:
         osType: Linux
@@ -196,7 +196,7 @@ metadata:
 spec:
   template:
     spec:
-      vmSize: ${AZURE_WINDOWS_NODE_MACHINE_TYPE:=Standard_D4s_v3}
+      vmSize: ${AZURE_WINDOWS_NODE_MACHINE_TYPE:=Standard_D4s_v5}
       osDisk:
         osType: Windows
         diskSizeGB: 128

@@ -20,7 +20,7 @@ spec:
       templateRef:
         apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
         kind: AzureMachineTemplate
-        name: default-control-plane
+        name: default-control-plane-vm
   workers:
     machineDeployments:
       - class: worker
@@ -33,7 +33,19 @@ spec:
           templateRef:
             apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
             kind: AzureMachineTemplate
+            name: default-worker-vm
+    machinePools:
+      - class: pool
+        bootstrap:
+          templateRef:
+            apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+            kind: KubeadmConfigTemplate
             name: default-worker
+        infrastructure:
+          templateRef:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureMachinePoolTemplate
+            name: default-pool
   variables:
     - name: subscriptionID
       required: true
@@ -67,14 +79,14 @@ spec:
         openAPIV3Schema:
           type: string
           description: The VM size of the control plane.
-          default: Standard_D2s_v3
+          default: Standard_D2s_v5
     - name: workerMachineType
       required: false
       schema:
         openAPIV3Schema:
           type: string
-          description: The VM size of the workers.
-          default: Standard_D2s_v3
+          description: The VM size of the workers. A deployment or a pool can override it.
+          default: Standard_D2s_v5
     - name: sshPublicKey
       required: false
       schema:
@@ -82,6 +94,38 @@ spec:
           type: string
           description: A public key for the user capi, plain or in base64. By default nobody can log in.
           default: ""
+    - name: poolOrchestrationMode
+      required: false
+      schema:
+        openAPIV3Schema:
+          type: string
+          description: The mode of the pools' scale sets.
+          enum: [Flexible, Uniform]
+          default: Flexible
+    - name: additionalTags
+      required: false
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: Tags for every Azure resource of the cluster.
+          additionalProperties: {type: string}
+    - name: vnet
+      required: false
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: The AzureCluster's spec.networkSpec.vnet.
+          x-kubernetes-preserve-unknown-fields: true
+    - name: subnets
+      required: false
+      schema:
+        openAPIV3Schema:
+          type: array
+          description: The AzureCluster's spec.networkSpec.subnets, in place of control-plane-subnet and node-subnet.
+          maxItems: 256
+          items:
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
   patches:
     - name: cluster
       definitions:
@@ -116,6 +160,62 @@ spec:
               path: /spec/template/spec/resourceGroup
               valueFrom:
                 variable: resourceGroup
+    - name: additionalTags
+      enabledIf: "{{ if .additionalTags }}true{{ end }}"
+      definitions:
+        - selector:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureClusterTemplate
+            matchResources:
+              infrastructureCluster: true
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/additionalTags
+              valueFrom:
+                variable: additionalTags
+    - name: vnet
+      enabledIf: "{{ if .vnet }}true{{ end }}"
+      definitions:
+        - selector:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureClusterTemplate
+            matchResources:
+              infrastructureCluster: true
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/networkSpec/vnet
+              valueFrom:
+                variable: vnet
+    - name: subnets
+      enabledIf: "{{ if .subnets }}true{{ end }}"
+      definitions:
+        - selector:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureClusterTemplate
+            matchResources:
+              infrastructureCluster: true
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/networkSpec/subnets
+              valueFrom:
+                variable: subnets
+    - name: pools
+      definitions:
+        - selector:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureMachinePoolTemplate
+            matchResources:
+              machinePoolClass:
+                names: [pool]
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/orchestrationMode
+              valueFrom:
+                variable: poolOrchestrationMode
+            - op: add
+              path: /spec/template/spec/template/vmSize
+              valueFrom:
+                variable: workerMachineType
     - name: machineTypes
       definitions:
         - selector:
@@ -154,7 +254,18 @@ spec:
               path: /spec/template/spec/sshPublicKey
               valueFrom:
                 variable: sshPublicKey
-    # Each AzureMachineTemplate has a Secret with azure.json, named after it.
+        - selector:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureMachinePoolTemplate
+            matchResources:
+              machinePoolClass:
+                names: [pool]
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/template/sshPublicKey
+              valueFrom:
+                variable: sshPublicKey
+    # Each AzureMachineTemplate and AzureMachinePool has a Secret with azure.json, named after it.
     - name: cloudProvider
       definitions:
         - selector:
@@ -196,6 +307,24 @@ spec:
                       secret:
                         name: "{{ .builtin.machineDeployment.infrastructureRef.name }}-azure-json"
                         key: worker-node-azure.json
+        - selector:
+            apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+            kind: KubeadmConfigTemplate
+            matchResources:
+              machinePoolClass:
+                names: [pool]
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/files
+              valueFrom:
+                template: |
+                  - path: /etc/kubernetes/azure.json
+                    owner: root:root
+                    permissions: "0600"
+                    contentFrom:
+                      secret:
+                        name: "{{ .builtin.machinePool.infrastructureRef.name }}-azure-json"
+                        key: worker-node-azure.json
 ---
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureClusterTemplate
@@ -218,11 +347,11 @@ spec:
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureMachineTemplate
 metadata:
-  name: default-control-plane
+  name: default-control-plane-vm
 spec:
   template:
     spec:
-      vmSize: Standard_D2s_v3
+      vmSize: Standard_D2s_v5
       osDisk:
         osType: Linux
         diskSizeGB: 128
@@ -274,14 +403,27 @@ spec:
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureMachineTemplate
 metadata:
-  name: default-worker
+  name: default-worker-vm
 spec:
   template:
     spec:
-      vmSize: Standard_D2s_v3
+      vmSize: Standard_D2s_v5
       osDisk:
         osType: Linux
         diskSizeGB: 128
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+kind: AzureMachinePoolTemplate
+metadata:
+  name: default-pool
+spec:
+  template:
+    spec:
+      template:
+        vmSize: Standard_D2s_v5
+        osDisk:
+          osType: Linux
+          diskSizeGB: 128
 ---
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfigTemplate

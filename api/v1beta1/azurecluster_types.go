@@ -2,6 +2,9 @@ package v1beta1
 
 import (
 	"cmp"
+	"maps"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -46,6 +49,7 @@ type AzureClusterList struct {
 // AzureClusterSpec describes a cluster's resource group, network and load balancers.
 type AzureClusterSpec struct {
 	// Location is the Azure region, as "eastus" or "East US". It cannot be changed.
+	// +optional
 	Location string `json:"location"`
 	// SubscriptionID defaults to the manager's AZURE_SUBSCRIPTION_ID. It cannot be changed.
 	SubscriptionID string `json:"subscriptionID,omitempty"`
@@ -57,6 +61,12 @@ type AzureClusterSpec struct {
 	ExtendedLocation *ExtendedLocationSpec `json:"extendedLocation,omitempty"`
 	// IdentityRef names the AzureClusterIdentity to use, by default in this namespace. It must be set.
 	IdentityRef *corev1.ObjectReference `json:"identityRef,omitempty"`
+	// SubscriptionIdentities name the identity to use in other subscriptions, for a peering, a private DNS zone or a role's scope.
+	// In any that is not listed, identityRef is used.
+	// +listType=map
+	// +listMapKey=subscriptionID
+	// +kubebuilder:validation:MaxItems=64
+	SubscriptionIdentities []SubscriptionIdentity `json:"subscriptionIdentities,omitempty"`
 	// AdditionalTags go on the cluster's Azure resources and on its machines.
 	AdditionalTags Tags `json:"additionalTags,omitempty"`
 	// FailureDomains adjusts the region's zones, by name. It cannot add a zone.
@@ -76,6 +86,17 @@ type AzureClusterSpec struct {
 	ControlPlaneEndpoint APIEndpoint `json:"controlPlaneEndpoint,omitempty,omitzero"`
 }
 
+// SubscriptionIdentity says who acts for the cluster in another subscription.
+type SubscriptionIdentity struct {
+	// SubscriptionID is the other subscription.
+	SubscriptionID string `json:"subscriptionID"`
+	// Name names an AzureClusterIdentity, which must admit the cluster's namespace.
+	// +kubebuilder:validation:MinLength=1
+	Name string `json:"name"`
+	// Namespace is the identity's. It defaults to the cluster's.
+	Namespace string `json:"namespace,omitempty"`
+}
+
 // APIEndpoint is a host and port. Unlike Cluster API's, it admits the empty values that CAPZ stores.
 type APIEndpoint struct {
 	// Host defaults to the DNS name of the API server's public IP, or to its name in the private DNS zone.
@@ -88,6 +109,7 @@ type APIEndpoint struct {
 // ExtendedLocationSpec names an edge zone.
 type ExtendedLocationSpec struct {
 	// Name is the edge zone, such as "losangeles".
+	// +optional
 	Name string `json:"name"`
 	// Type is the kind of extended location.
 	// +kubebuilder:validation:Enum=EdgeZone
@@ -191,4 +213,18 @@ func (c *AzureCluster) IdentityKey() types.NamespacedName {
 		return types.NamespacedName{}
 	}
 	return types.NamespacedName{Namespace: cmp.Or(ref.Namespace, c.Namespace), Name: ref.Name}
+}
+
+// OtherIdentities returns the AzureClusterIdentities for other subscriptions, by their IDs in lower case.
+func (c *AzureCluster) OtherIdentities() map[string]types.NamespacedName {
+	keys := map[string]types.NamespacedName{}
+	for _, entry := range c.Spec.SubscriptionIdentities {
+		keys[strings.ToLower(entry.SubscriptionID)] = types.NamespacedName{Namespace: cmp.Or(entry.Namespace, c.Namespace), Name: entry.Name}
+	}
+	return keys
+}
+
+// IdentityKeys returns every AzureClusterIdentity that the cluster names, its own first.
+func (c *AzureCluster) IdentityKeys() []types.NamespacedName {
+	return slices.AppendSeq([]types.NamespacedName{c.IdentityKey()}, maps.Values(c.OtherIdentities()))
 }

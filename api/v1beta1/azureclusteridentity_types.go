@@ -19,6 +19,7 @@ import (
 // +kubebuilder:metadata:labels="clusterctl.cluster.x-k8s.io/move-hierarchy="
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name="Type",type=string,JSONPath=`.spec.type`
+// +kubebuilder:printcolumn:name="Signed in",type=string,JSONPath=`.status.conditions[?(@.type=="SignedIn")].status`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type AzureClusterIdentity struct {
 	metav1.TypeMeta   `json:",inline"`

@@ -33,6 +33,7 @@ type AzureClusterTemplateList struct {
 // AzureClusterTemplateSpec holds the template.
 type AzureClusterTemplateSpec struct {
 	// Template describes the AzureClusters to make.
+	// +optional
 	Template AzureClusterTemplateResource `json:"template"`
 }
 
@@ -41,6 +42,7 @@ type AzureClusterTemplateResource struct {
 	// ObjectMeta holds their labels and annotations.
 	ObjectMeta clusterv1.ObjectMeta `json:"metadata,omitempty,omitzero"`
 	// Spec is their spec, before the class's patches. It cannot be changed.
+	// +optional
 	Spec AzureClusterTemplateResourceSpec `json:"spec"`
 }
 
@@ -48,6 +50,7 @@ type AzureClusterTemplateResource struct {
 // Each field means what it does there.
 type AzureClusterTemplateResourceSpec struct {
 	// Location is the Azure region. It may be empty if a patch sets it.
+	// +optional
 	Location string `json:"location"`
 	// SubscriptionID defaults to the manager's AZURE_SUBSCRIPTION_ID.
 	SubscriptionID string `json:"subscriptionID,omitempty"`
@@ -57,6 +60,12 @@ type AzureClusterTemplateResourceSpec struct {
 	ExtendedLocation *ExtendedLocationSpec `json:"extendedLocation,omitempty"`
 	// IdentityRef names the AzureClusterIdentity. It may be absent if a patch sets it.
 	IdentityRef *corev1.ObjectReference `json:"identityRef,omitempty"`
+	// SubscriptionIdentities name the identity to use in other subscriptions, for a peering, a private DNS zone or a role's scope.
+	// In any that is not listed, identityRef is used.
+	// +listType=map
+	// +listMapKey=subscriptionID
+	// +kubebuilder:validation:MaxItems=64
+	SubscriptionIdentities []SubscriptionIdentity `json:"subscriptionIdentities,omitempty"`
 	// AdditionalTags go on the clusters' Azure resources.
 	AdditionalTags Tags `json:"additionalTags,omitempty"`
 	// FailureDomains adjusts the region's zones, by name.

@@ -10,7 +10,8 @@ type AzureMachineSpec struct {
 	// ProviderID identifies the VM. The controller sets it.
 	ProviderID string `json:"providerID,omitempty"`
 
-	// VMSize is an Azure size, such as Standard_D2s_v3, with at least 2 vCPUs and 2 GiB of memory.
+	// VMSize is an Azure size, such as Standard_D2s_v5, with at least 2 vCPUs and 2 GiB of memory.
+	// +optional
 	VMSize string `json:"vmSize"`
 
 	// FailureDomain is the availability zone, used when the Machine names none.
@@ -34,6 +35,7 @@ type AzureMachineSpec struct {
 	RoleAssignmentName string `json:"roleAssignmentName,omitempty"`
 
 	// OSDisk describes the operating system disk.
+	// +optional
 	OSDisk OSDisk `json:"osDisk"`
 
 	// DataDisks are created and deleted with the VM.

@@ -1,6 +1,7 @@
 package v1beta1
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
@@ -28,10 +29,12 @@ const (
 
 // AzureMachinePoolSpec describes a scale set. Its replicas and zones come from the MachinePool.
 type AzureMachinePoolSpec struct {
-	// Location is the Azure region, which must be the cluster's.
+	// Location is the Azure region. It must be the cluster's, which is the default.
+	// +optional
 	Location string `json:"location"`
 
 	// Template describes each instance. Changing it replaces the instances.
+	// +optional
 	Template AzureMachinePoolMachineTemplate `json:"template"`
 
 	// AdditionalTags go on the scale set and its instances, and win over the cluster's.
@@ -75,13 +78,15 @@ type AzureMachinePoolSpec struct {
 
 // AzureMachinePoolMachineTemplate describes each instance of a pool.
 type AzureMachinePoolMachineTemplate struct {
-	// VMSize is an Azure size, such as Standard_D2s_v3, with at least 2 vCPUs and 2 GiB of memory.
+	// VMSize is an Azure size, such as Standard_D2s_v5, with at least 2 vCPUs and 2 GiB of memory.
+	// +optional
 	VMSize string `json:"vmSize"`
 
 	// Image defaults to the Cluster API reference image for the MachinePool's Kubernetes version.
 	Image *Image `json:"image,omitempty"`
 
 	// OSDisk describes the operating system disk.
+	// +optional
 	OSDisk OSDisk `json:"osDisk"`
 
 	// DataDisks are created and deleted with each instance.
@@ -169,8 +174,35 @@ type AzureMachinePoolStatus struct {
 	// ProvisioningState is the scale set's provisioning state.
 	ProvisioningState ProvisioningState `json:"provisioningState,omitempty"`
 
+	// Capacity is a Node's cpu and memory, for the autoscaler to scale from zero. It is empty when the size is unknown.
+	Capacity corev1.ResourceList `json:"capacity,omitempty"`
+
+	// NodeInfo is a Node's architecture and operating system.
+	NodeInfo *NodeInfo `json:"nodeInfo,omitempty"`
+
+	// Backoff is set while the pool's new instances keep failing.
+	Backoff *PoolBackoff `json:"backoff,omitempty"`
+
 	// InfrastructureMachineKind tells Cluster API to make a Machine for each AzureMachinePoolMachine.
 	InfrastructureMachineKind string `json:"infrastructureMachineKind,omitempty"`
+}
+
+// PoolBackoff spaces the tries of a pool whose new instances fail.
+type PoolBackoff struct {
+	// Target is the model and the size that the pool was trying for. A change of either ends the backoff.
+	Target string `json:"target"`
+
+	// Failures counts the tries in a row that failed.
+	Failures int32 `json:"failures"`
+
+	// Until is when the next instances may be made.
+	Until metav1.Time `json:"until"`
+
+	// Reason is the code of the last failure.
+	Reason string `json:"reason"`
+
+	// Message describes the last failure.
+	Message string `json:"message"`
 }
 
 // AzureMachinePool is the Azure scale set of a Cluster API MachinePool.

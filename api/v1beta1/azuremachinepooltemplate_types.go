@@ -5,6 +5,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // AzureMachinePoolTemplateSpec holds the pool to copy.
 type AzureMachinePoolTemplateSpec struct {
 	// Template is copied for each pool of a cluster's topology.
+	// +optional
 	Template AzureMachinePoolTemplateResource `json:"template"`
 }
 
@@ -14,6 +15,7 @@ type AzureMachinePoolTemplateResource struct {
 	ObjectMeta TemplateMeta `json:"metadata,omitempty,omitzero"`
 
 	// Spec cannot be changed: make a new template and point to it.
+	// +optional
 	Spec AzureMachinePoolSpec `json:"spec"`
 }
 

@@ -8,6 +8,7 @@ import (
 // AzureMachineTemplateSpec holds the machine to copy.
 type AzureMachineTemplateSpec struct {
 	// Template is copied for each new Machine.
+	// +optional
 	Template AzureMachineTemplateResource `json:"template"`
 }
 
@@ -17,6 +18,7 @@ type AzureMachineTemplateResource struct {
 	ObjectMeta TemplateMeta `json:"metadata,omitempty,omitzero"`
 
 	// Spec cannot be changed: make a new template and point to it.
+	// +optional
 	Spec AzureMachineSpec `json:"spec"`
 }
 

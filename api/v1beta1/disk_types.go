@@ -36,7 +36,7 @@ type OSDisk struct {
 	// DiffDiskSettings makes the disk ephemeral.
 	DiffDiskSettings *DiffDiskSettings `json:"diffDiskSettings,omitempty"`
 
-	// CachingType is the host caching mode.
+	// CachingType is the host caching mode. An ephemeral disk is always ReadOnly.
 	// +kubebuilder:default=None
 	CachingType CachingType `json:"cachingType,omitempty"`
 }
@@ -44,9 +44,11 @@ type OSDisk struct {
 // DataDisk describes an empty disk that is created and deleted with its VM.
 type DataDisk struct {
 	// NameSuffix makes the disk's name, <VM name>_<nameSuffix>.
+	// +optional
 	NameSuffix string `json:"nameSuffix"`
 
 	// DiskSizeGB is from 4 to 32767.
+	// +optional
 	DiskSizeGB int32 `json:"diskSizeGB"`
 
 	// ManagedDisk sets the disk's storage type and encryption.

@@ -26,6 +26,10 @@ type NetworkSpec struct {
 	PrivateDNSZoneName string `json:"privateDNSZoneName,omitempty"`
 	// PrivateDNSZoneResourceGroup is an existing group for the zone. It defaults to the cluster's group.
 	PrivateDNSZoneResourceGroup string `json:"privateDNSZoneResourceGroup,omitempty"`
+	// PrivateDNSZoneSubscriptionID holds that group. It defaults to the cluster's subscription.
+	PrivateDNSZoneSubscriptionID string `json:"privateDNSZoneSubscriptionID,omitempty"`
+	// PrivateDNSRecordName is the API server's name in the zone. It defaults to apiserver, so clusters that share a zone must set it.
+	PrivateDNSRecordName string `json:"privateDNSRecordName,omitempty"`
 }
 
 // VnetSpec describes a virtual network.
@@ -39,7 +43,7 @@ type VnetSpec struct {
 	// CIDRBlocks default to those of an existing vnet, or else to 10.0.0.0/8.
 	// +kubebuilder:validation:MaxItems=256
 	CIDRBlocks []string `json:"cidrBlocks,omitempty"`
-	// Peerings connect the vnet, in both directions, to others in the subscription.
+	// Peerings connect the vnet to others.
 	// +kubebuilder:validation:MaxItems=500
 	Peerings []VnetPeeringSpec `json:"peerings,omitempty"`
 	// ID is stored by CAPZ. It selects nothing, and draws a warning if it names another vnet.
@@ -51,14 +55,29 @@ type VnetSpec struct {
 // VnetPeeringSpec describes a peering with another virtual network.
 type VnetPeeringSpec struct {
 	// RemoteVnetName is the other vnet.
+	// +optional
 	RemoteVnetName string `json:"remoteVnetName"`
 	// ResourceGroup holds the other vnet. It defaults to the cluster's group.
 	ResourceGroup string `json:"resourceGroup,omitempty"`
+	// SubscriptionID holds that group. It defaults to the cluster's subscription.
+	SubscriptionID string `json:"subscriptionID,omitempty"`
+	// Sides says which halves are the cluster's to make: Both (the default), Forward (in its own vnet) or Reverse (in the other).
+	Sides PeeringSides `json:"sides,omitempty"`
 	// ForwardPeeringProperties apply from the cluster's vnet to the other.
 	ForwardPeeringProperties VnetPeeringProperties `json:"forwardPeeringProperties,omitempty,omitzero"`
 	// ReversePeeringProperties apply from the other vnet to the cluster's.
 	ReversePeeringProperties VnetPeeringProperties `json:"reversePeeringProperties,omitempty,omitzero"`
 }
+
+// PeeringSides picks the halves of a peering.
+// +kubebuilder:validation:Enum=Both;Forward;Reverse
+type PeeringSides string
+
+// The single halves.
+const (
+	PeeringForward PeeringSides = "Forward"
+	PeeringReverse PeeringSides = "Reverse"
+)
 
 // VnetPeeringProperties set one direction of a peering. What is left out takes Azure's default.
 type VnetPeeringProperties struct {
@@ -135,6 +154,7 @@ type SecurityRule struct {
 	// Name is unique in the group.
 	Name string `json:"name"`
 	// Description says what the rule is for, in at most 140 characters.
+	// +optional
 	Description string `json:"description"`
 	// Protocol is the protocol to match.
 	// +kubebuilder:validation:Enum=Tcp;Udp;Icmp;"*"
@@ -196,8 +216,10 @@ type PublicIPSpec struct {
 // IPTag is a tag on a public IP's address.
 type IPTag struct {
 	// Type is the kind of tag, such as RoutingPreference.
+	// +optional
 	Type string `json:"type"`
 	// Tag is its value, such as Internet.
+	// +optional
 	Tag string `json:"tag"`
 }
 
@@ -207,6 +229,7 @@ type ServiceEndpointSpec struct {
 	Service string `json:"service"`
 	// Locations are the service's regions, or * for all.
 	// +kubebuilder:validation:MaxItems=256
+	// +optional
 	Locations []string `json:"locations"`
 }
 
@@ -226,6 +249,12 @@ type PrivateEndpointSpec struct {
 	// PrivateIPAddresses are static addresses in the subnet. By default Azure chooses.
 	// +kubebuilder:validation:MaxItems=256
 	PrivateIPAddresses []string `json:"privateIPAddresses,omitempty"`
+	// MemberNames say what each of the privateIPAddresses is for, such as "blob" or "registry_data_eastus".
+	// Azure's own services need one for each address; az network private-link-resource list shows them.
+	// +kubebuilder:validation:MaxItems=256
+	MemberNames []string `json:"memberNames,omitempty"`
+	// GroupID is the part of the service that those members are in. It defaults to the connections' first group ID.
+	GroupID string `json:"groupID,omitempty"`
 	// ApplicationSecurityGroups are the Azure IDs of groups that the endpoint joins.
 	// +kubebuilder:validation:MaxItems=64
 	ApplicationSecurityGroups []string `json:"applicationSecurityGroups,omitempty"`
@@ -233,7 +262,7 @@ type PrivateEndpointSpec struct {
 
 // PrivateLinkServiceConnection connects a private endpoint to a service.
 type PrivateLinkServiceConnection struct {
-	// Name names the connection.
+	// Name defaults to the endpoint's, with a number after the first.
 	Name string `json:"name,omitempty"`
 	// PrivateLinkServiceID is the Azure ID of the service. It must be set.
 	PrivateLinkServiceID string `json:"privateLinkServiceID,omitempty"`
@@ -276,8 +305,45 @@ type LoadBalancerSpec struct {
 	// +kubebuilder:validation:MaxItems=3
 	// +kubebuilder:validation:items:Pattern=`^[1-3]$`
 	AvailabilityZones []string `json:"availabilityZones,omitempty"`
+	// PrivateLinks let private endpoints in other networks reach an Internal API server load balancer.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=8
+	PrivateLinks []PrivateLink `json:"privateLinks,omitempty"`
 	// ID selects nothing, and draws a warning if it names another load balancer.
 	ID string `json:"id,omitempty"`
+}
+
+// PrivateLink describes a private link service in the cluster's resource group.
+type PrivateLink struct {
+	// Name is unique in the cluster.
+	Name string `json:"name"`
+	// LBFrontendIPConfigNames are the frontends that it leads to. The default is the load balancer's only one.
+	// +kubebuilder:validation:MaxItems=8
+	LBFrontendIPConfigNames []string `json:"lbFrontendIPConfigNames,omitempty"`
+	// NATIPConfigurations are the addresses that its traffic comes from, all in one subnet.
+	// The default is one that Azure chooses in the control plane's subnet.
+	// +kubebuilder:validation:MaxItems=8
+	NATIPConfigurations []PrivateLinkNATIP `json:"natIpConfigurations,omitempty"`
+	// AllowedSubscriptions may ask to connect. * stands for all.
+	// +kubebuilder:validation:MaxItems=100
+	AllowedSubscriptions []string `json:"allowedSubscriptions,omitempty"`
+	// AutoApprovedSubscriptions, of those, connect without approval.
+	// +kubebuilder:validation:MaxItems=100
+	AutoApprovedSubscriptions []string `json:"autoApprovedSubscriptions,omitempty"`
+	// EnableProxyProtocol starts each connection with a PROXY v2 header, which the API server itself cannot read.
+	EnableProxyProtocol *bool `json:"enableProxyProtocol,omitempty"`
+}
+
+// PrivateLinkNATIP is one address of a private link service.
+type PrivateLinkNATIP struct {
+	// AllocationMethod defaults to Static if there is a privateIpAddress, and otherwise to Dynamic.
+	// +kubebuilder:validation:Enum=Static;Dynamic
+	AllocationMethod string `json:"allocationMethod,omitempty"`
+	// Subnet names one of the cluster's subnets. It defaults to the control plane's.
+	Subnet string `json:"subnet,omitempty"`
+	// PrivateIPAddress is a static address in that subnet.
+	PrivateIPAddress string `json:"privateIpAddress,omitempty"`
 }
 
 // FrontendIP is an address of a load balancer: either public or private.
@@ -301,7 +367,9 @@ type BackendPool struct {
 // LoadBalancerPort is a TCP port that is passed to the same port of the control plane machines.
 type LoadBalancerPort struct {
 	// Name names the load balancing rule.
+	// +optional
 	Name string `json:"name"`
 	// Port is the port. It needs a security rule of its own.
+	// +optional
 	Port int32 `json:"port"`
 }

@@ -17,6 +17,8 @@ type OwnerStatus struct {
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Remembered is a copy of the annotations that the manager keeps on this object, in case they are dropped.
 	Remembered map[string]string `json:"remembered,omitempty"`
+	// OldTags counts this object's own resources that an edit of the tags has yet to reach.
+	OldTags int32 `json:"oldTags,omitempty"`
 	// Initialization tells Cluster API that provisioning has finished.
 	Initialization Initialization `json:"initialization,omitempty,omitzero"`
 	// Ready is true while the infrastructure is provisioned. For a pool's machine, it is true while the Node is ready.

@@ -29,6 +29,7 @@ const (
 // UserAssignedIdentity names an existing managed identity.
 type UserAssignedIdentity struct {
 	// ProviderID is the identity's ARM ID, with or without a leading azure://.
+	// +optional
 	ProviderID string `json:"providerID"`
 }
 
@@ -149,12 +150,15 @@ type UserManagedBootDiagnostics struct {
 // VMExtension is an extension to install on a VM.
 type VMExtension struct {
 	// Name is both the extension's type and the name of its resource.
+	// +optional
 	Name string `json:"name"`
 
 	// Publisher is the extension's publisher.
+	// +optional
 	Publisher string `json:"publisher"`
 
 	// Version is the handler version, such as "2.1".
+	// +optional
 	Version string `json:"version"`
 
 	// Settings are passed to the extension in the clear.

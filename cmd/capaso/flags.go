@@ -45,7 +45,7 @@ func managerFlags(cmd *cobra.Command) *render.Options {
 	options := &render.Options{}
 	cmd.Flags().StringVar(&options.SubscriptionID, "subscription", "", "The manager's AZURE_SUBSCRIPTION_ID, for an AzureCluster that names none")
 	// EdgeZone only admits a field, so leaving it on changes nothing for those who do not use that.
-	cmd.Flags().Func("feature-gates", "The manager's `gates` (default APIServerILB=false,EdgeZone=true,MachinePool=true)", features.New(&options.Options, features.EdgeZone).Set)
+	cmd.Flags().Func("feature-gates", "The manager's `gates` (default APIServerILB=false,EdgeZone=true,LiveTags=false,MachinePool=true)", features.New(&options.Options, features.EdgeZone).Set)
 	return options
 }
 

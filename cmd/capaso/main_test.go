@@ -51,18 +51,19 @@ func TestRenderMarksWhatIsKnownLaterAndShowsNoSecret(t *testing.T) {
 
 func TestRenderSaysWhereAndWhy(t *testing.T) {
 	for want, edit := range map[string][]string{
-		"<stdin>:50: spec.vmSzie: unknown field":                                            {"vmSize: Standard_D2s_v3", "vmSzie: Standard_D2s_v3"},
-		"<stdin>:9: the object is over the limit of 20000 values":                           {"team: web", "team: [" + strings.Repeat("1,", 20_000) + "]"},
-		"<stdin>:65: spec.replica: unknown field":                                           {"replicas: 1", "replica: 1"},
-		"<stdin>:15: spec.location: ${AZURE_LOCATION} is not filled in":                     {"location: westus", "location: ${AZURE_LOCATION}"},
-		`<stdin>:24: spec.networkSpec.subnets[0].role: Unsupported value`:                   {"role: control-plane", "role: master"},
-		"<stdin>:19: spec.additionalTags.team: Invalid value":                               {"team: web", "team: no"},
-		`AzureMachineTemplate "gone", which is not in the input`:                            {"shop-small # in use", "gone"},
-		"AzureMachineTemplate default/shop-small is also at <stdin>:":                       {"name: shop-large", "name: shop-small"},
-		"AzureMachineTemplate default/shop-small: spec.template.spec.":                      {"      networkInterfaces: [{subnetName: nodes}]\n", ""},
-		`:3: kind: there is no kind "cluster."; write Cluster`:                              {"kind: Cluster\n", "kind: cluster.\n"},
-		"<stdin>:32: spec.networkSpec.subnets[2].securityGroup.securityRules[1]: Duplicate": {`"25"}`, `"25"}` + "\n        - {name: mail, description: again, protocol: Tcp}"},
-		`refers to the kind "azurecluster"`:                                                 {"kind: AzureCluster, name", "kind: azurecluster, name"},
+		"<stdin>:50: spec.vmSzie: unknown field":                                                 {"vmSize: Standard_D2s_v3", "vmSzie: Standard_D2s_v3"},
+		"<stdin>:9: the object is over the limit of 20000 values":                                {"team: web", "team: [" + strings.Repeat("1,", 20_000) + "]"},
+		"<stdin>:65: spec.replica: unknown field":                                                {"replicas: 1", "replica: 1"},
+		"<stdin>:15: spec.location: ${AZURE_LOCATION} is not filled in":                          {"location: westus", "location: ${AZURE_LOCATION}"},
+		`<stdin>:24: spec.networkSpec.subnets[0].role: Unsupported value`:                        {"role: control-plane", "role: master"},
+		"<stdin>:19: spec.additionalTags.team: Invalid value":                                    {"team: web", "team: no"},
+		`AzureMachineTemplate "gone", which is not in the input`:                                 {"shop-small # in use", "gone"},
+		"AzureMachineTemplate default/shop-small is also at <stdin>:":                            {"name: shop-large", "name: shop-small"},
+		"AzureMachineTemplate default/shop-small: spec.template.spec.":                           {"      networkInterfaces: [{subnetName: nodes}]\n", ""},
+		`:3: kind: there is no kind "cluster."; write Cluster`:                                   {"kind: Cluster\n", "kind: cluster.\n"},
+		"<stdin>:32: spec.networkSpec.subnets[2].securityGroup.securityRules[1]: Duplicate":      {`"25"}`, `"25"}` + "\n        - {name: mail, description: again, protocol: Tcp}"},
+		"MachinePool has no version exp.cluster.x-k8s.io/v1alpha3; use cluster.x-k8s.io/v1beta2": {"cluster.x-k8s.io/v1beta2\nkind: MachinePool", "exp.cluster.x-k8s.io/v1alpha3\nkind: MachinePool"},
+		`refers to the kind "azurecluster"`:                                                      {"kind: AzureCluster, name", "kind: azurecluster, name"},
 	} {
 		if stdout, stderr, code := capaso(t, edited(t, shop, edit...), "render", "-f", "-"); code != 1 || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("got exit code %d and %q, want %q", code, stderr, want)
@@ -86,10 +87,29 @@ spec:
   version: v1.34.1
   replicas: 3
   machineTemplate: {infrastructureRef: {kind: AzureMachineTemplate, name: shop-large}}
-  kubeadmConfigSpec: {clusterConfiguration: {apiServer: {extraArgs: {v: "2"}}}, preKubeadmCommands: ["echo ${HOME}"]}
+  kubeadmConfigSpec: {clusterConfiguration: {apiServer: {extraArgs: {v: "2"}}}, initConfiguration: {localAPIEndpoint: {bindPort: 443}},
+    preKubeadmCommands: ["echo ${HOME}"]}
 `
 	got, stderr, _ = capaso(t, old, "render", "-f", "-")
 	g.Expect(got).To(MatchRegexp(`VirtualMachine +plane-\(known later\) +3`), stderr)
+	g.Expect(stderr).To(ContainSubstring("binds port 443, but the load balancer goes to 6443; set the Cluster's spec.clusterNetwork.apiServerPort"))
+}
+
+func TestRenderRefusesTwoPoolsOfOneScaleSet(t *testing.T) {
+	input := edited(t, shop)
+	for _, name := range []string{"small-windows", "large-windows"} {
+		input += strings.ReplaceAll(`---
+{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {name: NAME}, spec: {clusterName: shop, template: {spec:
+  {clusterName: shop, version: v1.34.1, infrastructureRef: {kind: AzureMachinePool, name: NAME}}}}}
+---
+{apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachinePool, metadata: {name: NAME}, spec: {template:
+  {vmSize: Standard_D2s_v5, osDisk: {osType: Windows}, networkInterfaces: [{subnetName: nodes}]}}}
+`, "NAME", name)
+	}
+	_, stderr, code := capaso(t, input, "render", "-f", "-")
+	if code != 1 || !strings.Contains(stderr, "large-windows and small-windows both come to the Azure name win-ndows") {
+		t.Errorf("got exit code %d and %q", code, stderr)
+	}
 }
 
 func TestPlanHeedsAStrategyInV1beta1(t *testing.T) {
@@ -128,6 +148,7 @@ func TestPlanKnowsWhatTheControllersDo(t *testing.T) {
 		"later subnets keep their pinned addresses": {[]string{"    - {name: spare, role: node}\n", ""}, 2,
 			[]string{"- DELETE  VirtualNetworksSubnet shop-vnet/spare", "Plan: 3 to delete."}},
 		"a VM is sealed":                          {[]string{"D2s_v3", "D4s_v3"}, 0, []string{"# skip    VirtualMachine shop-cp", "no changes in Azure, 1 skipped."}},
+		"a tag reaches disks, and no VM":          {[]string{"team: web", "team: shop"}, 2, []string{"update  Disk shop-cp_*", "update  AvailabilitySet", "skip    VirtualMachine shop-cp"}},
 		"a template is frozen":                    {[]string{"D2s_v4", "D4s_v4"}, 3, []string{"! REFUSE  AzureMachineTemplate shop-small", "<stdin>:85: ", "Plan: 1 refused."}},
 		"a version rolls":                         {[]string{"      version: v1.34.1", "      version: v1.34.2"}, 2, []string{"roll    MachineDeployment shop-md x1", "roll    AzureMachinePool shop-pool x2"}},
 		"a pool shrinks with no write to its set": {[]string{"replicas: 2", "replicas: 1"}, 2, []string{"- DELETE  ScaleSetInstance", "Plan: 1 to delete."}},

@@ -70,7 +70,7 @@ func parseFlags(args []string) (*settings, error) {
 		os.Exit(0)
 		return nil
 	})
-	fs.Func("feature-gates", "MachinePool (default true), EdgeZone and APIServerILB, as Name=true,Name=false.", features.New(&c.Specs).Set)
+	fs.Func("feature-gates", "MachinePool (default true), EdgeZone, APIServerILB and LiveTags, as Name=true,Name=false.", features.New(&c.Specs).Set)
 	disabled := fs.StringSlice("disable-controllers-or-webhooks", nil, "Any of DisableASOSecretController and DisableAzureJSONMachineController.")
 
 	// These tune CAPZ's own Azure calls and polling, and the manager has neither.

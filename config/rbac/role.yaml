@@ -18,6 +18,7 @@ rules:
   - secrets
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
@@ -114,6 +115,7 @@ rules:
 - apiGroups:
   - infrastructure.cluster.x-k8s.io
   resources:
+  - azureclusteridentities/status
   - azureclusters/status
   - azuremachinepoolmachines/status
   - azuremachinepools/status
@@ -154,6 +156,7 @@ rules:
   - privatednszonesarecords
   - privatednszonesvirtualnetworklinks
   - privateendpoints
+  - privatelinkservices
   - publicipaddresses
   - routetables
   - virtualnetworks

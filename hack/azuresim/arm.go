@@ -164,7 +164,11 @@ func (c *Cloud) dispatch(request *Request) (response, error) {
 		if request.Method == http.MethodHead {
 			return response{status: http.StatusNoContent}, nil
 		}
-		return response{status: http.StatusOK, body: c.store.render(r)}, nil
+		body := c.store.render(r)
+		for _, path := range c.hidden.covering(r.key) {
+			body.Delete(path)
+		}
+		return response{status: http.StatusOK, body: body}, nil
 	case http.MethodPut:
 		return c.servePut(request)
 	case http.MethodDelete:

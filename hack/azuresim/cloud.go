@@ -47,6 +47,7 @@ type Cloud struct {
 	latencies map[string]Latency
 	faults    rules[*activeFault]
 	locks     rules[lockLevel]
+	hidden    rules[string]
 	limits    rules[map[bucketKey]*bucket]
 }
 

@@ -117,6 +117,9 @@ func (w *write) checkGuest(profile Document, nameField string, suffix int) error
 	if len(profile.Object("storageProfile.imageReference")) == 0 || !profile.Has("osProfile.adminUsername") {
 		return invalidParameter.errorf("%s needs an imageReference and an osProfile with an adminUsername.", w.id)
 	}
+	if disk := profile.Object("storageProfile.osDisk"); disk.Has("diffDiskSettings") && disk.String("caching") != "ReadOnly" && w.origin == fromRequest && !w.old.exists {
+		return badRequest("NotSupported").errorf("The ephemeral OS disk of %s must have the caching ReadOnly.", w.id)
+	}
 	guest := profile.Object("osProfile")
 	limit := 64 - suffix
 	if guest.Has("windowsConfiguration") || profile.String("storageProfile.osDisk.osType") == "Windows" {

@@ -30,7 +30,7 @@ func dnsKinds() []*kind {
 			names:    regexp.MustCompile(`^[\w-]{1,63}(\.[\w-]{1,63})+$`),
 			protocol: accepted,
 			located:  true,
-			prepare:  checkGlobal,
+			prepare:  prepareGlobal,
 		},
 		{
 			name:      TypeDNSLink,
@@ -39,11 +39,13 @@ func dnsKinds() []*kind {
 			located:   true,
 			immutable: []string{linkedNetwork},
 			frozen:    badRequest("BadRequest"),
-			prepare:   checkGlobal,
+			prepare:   prepareGlobal,
 			finish: func(w *write) error {
 				// A vnet can be linked to one zone of a given name only.
-				if holder := w.claim(claim{keyOf(w.doc.String(linkedNetwork)), keyOf(w.parent.name)}); holder != nil {
-					return conflict("Conflict").errorf("%s already links that network to a zone of this name.", holder.id)
+				if holder := w.claim(claim{keyOf(w.doc.String(linkedNetwork)), keyOf(w.parent.name)}); holder != nil && holder.parent == w.parent {
+					return conflict("Conflict").errorf("Private zone '%s' is already linked to the virtual network '%s'.", w.parent.name, w.doc.String(linkedNetwork))
+				} else if holder != nil {
+					return badRequest("BadRequest").errorf("A virtual network cannot be linked to zones with overlapping namespaces, and %s links this one.", holder.id)
 				}
 				w.doc.Set("properties.virtualNetworkLinkState", "Completed")
 				return w.require(badRequest("BadRequest"), linkedNetwork)
@@ -55,9 +57,18 @@ func dnsKinds() []*kind {
 	}
 }
 
-func checkGlobal(w *write) error {
+const maxDNSTags = 15
+
+var dnsTagNames = regexp.MustCompile(`^[^\d ][^ ]*$`)
+
+func prepareGlobal(w *write) error {
 	if w.doc.String("location") != "global" {
 		return badRequest("LocationNotAvailableForResourceType").errorf("The location of %s must be global.", w.id)
+	}
+	for name := range w.doc.Object("tags") {
+		if len(w.doc.Object("tags")) > maxDNSTags || !dnsTagNames.MatchString(name) {
+			return badRequest("BadRequest").errorf("%s takes %d tags, whose names have no space and start with no digit.", w.id, maxDNSTags)
+		}
 	}
 	return nil
 }

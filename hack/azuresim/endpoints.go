@@ -85,6 +85,12 @@ func endpointKinds() []*kind {
 		parts:     []string{"privateLinkServiceConnections", "manualPrivateLinkServiceConnections"},
 		immutable: []string{"properties.subnet.id"},
 		prepare:   preparePrivateEndpoint,
+	}, {
+		name:      TypePrivateLink,
+		protocol:  idempotentNetworkProtocol,
+		parts:     []string{"ipConfigurations"},
+		ipConfigs: "properties.ipConfigurations",
+		finish:    finishPrivateLink,
 	}})
 }
 
@@ -225,5 +231,29 @@ func preparePrivateEndpoint(w *write) error {
 			connection.Set(status, cmp.Or(old.String(status), "Pending"))
 		}
 	}
+	// Azure's own services have members, and a user's private link service has none.
+	service := strings.ToLower(w.doc.String("properties.privateLinkServiceConnections.properties.privateLinkServiceId") + w.doc.String(manual+".properties.privateLinkServiceId"))
+	for _, config := range w.doc.Objects("properties.ipConfigurations") {
+		complete := config.Has("properties.groupId") && config.Has("properties.memberName")
+		if !complete && w.origin == fromRequest && !strings.Contains(service, strings.ToLower(TypePrivateLink)) {
+			return badRequest("PrivateEndpointIpConfigurationMissingMemberNamesRequiredByFps").errorf("Each static address of %s needs a groupId and a memberName.", w.id)
+		}
+	}
 	return w.require(invalidFormat, "properties.subnet.id")
+}
+
+func finishPrivateLink(w *write) error {
+	const frontends = "properties.loadBalancerFrontendIpConfigurations.id"
+	for _, config := range w.doc.Objects(w.kind.ipConfigs) {
+		if subnet := w.store.target(config, "properties.subnet.id"); subnet != nil && subnet.doc.String("properties.privateLinkServiceNetworkPolicies") != "Disabled" {
+			return badRequest("PrivateLinkServiceCannotBeCreatedInSubnetThatHasNetworkPoliciesEnabled").errorf("%s has its network policies enabled.", subnet.id)
+		}
+	}
+	for _, frontend := range w.doc.Strings(frontends) {
+		if holder := w.claim(claim{keyOf(frontend), TypePrivateLink}); holder != nil {
+			return badRequest("LoadBalancerFrontendIpConfigurationIsAlreadyInUse").errorf("%s is already used by %s.", frontend, holder.id)
+		}
+	}
+	w.assign("properties.alias", w.name+"."+newUUID()+"."+w.location()+".azure.privatelinkservice")
+	return w.require(invalidFormat, frontends, w.kind.ipConfigs+".properties.subnet.id")
 }

@@ -63,16 +63,29 @@ func (s *store) applyTagPolicies(r *resource, doc Document) {
 
 // LimitRequests applies Resource Manager's published limits to requests under prefix. Each client has, in each
 // subscription, a bucket of 250 reads that refills at 25 a second, and buckets of 200 writes and 200 deletes that
-// refill at 10 a second. Polls are reads.
+// refill at 10 a second. Polls are reads. Compute also gives each scale set 36 reads, which refill at 12 a minute.
 func (c *Cloud) LimitRequests(prefix string) (remove func()) {
 	return addRule(c, &c.limits, prefix, map[bucketKey]*bucket{})
 }
 
-type bucketKey struct{ subscription, clientID, class string }
+type bucketKey struct{ scope, clientID, class string }
 
 type bucket struct {
 	spent float64
 	at    time.Time
+}
+
+// take reports whether the bucket had a request left. refill is for each second.
+func take(buckets map[bucketKey]*bucket, key bucketKey, size, refill float64, now time.Time) bool {
+	if buckets[key] == nil {
+		buckets[key] = &bucket{at: now}
+	}
+	b := buckets[key]
+	if b.spent, b.at = max(0, b.spent-refill*now.Sub(b.at).Seconds()), now; b.spent+1 > size {
+		return false
+	}
+	b.spent++
+	return true
 }
 
 func (c *Cloud) checkLimits(request *Request) error {
@@ -80,21 +93,20 @@ func (c *Cloud) checkLimits(request *Request) error {
 	if request.IsWrite() {
 		size, refill, class = 200, 10, request.Method
 	}
+	id, _ := parseID(request.ID)
+	readsSet := request.Type == TypeScaleSet && !request.IsWrite() && !request.Poll
 	for _, buckets := range c.limits.covering(keyOf(request.ID)) {
-		id, _ := parseID(request.ID)
-		key := bucketKey{id.subscription, request.ClientID, class}
-		if buckets[key] == nil {
-			buckets[key] = &bucket{at: request.Time}
-		}
-		b := buckets[key]
-		b.spent, b.at = max(0, b.spent-refill*request.Time.Sub(b.at).Seconds()), request.Time
-		if b.spent+1 > size {
+		if !take(buckets, bucketKey{id.subscription, request.ClientID, class}, size, refill, request.Time) {
 			refusal := errorCode{http.StatusTooManyRequests, "SubscriptionRequestsThrottled"}.errorf(
 				"Too many %s requests for subscription %s. Try again in a second.", class, id.subscription)
 			refusal.retryAfter = time.Second
 			return refusal
 		}
-		b.spent++
+		if readsSet && !take(buckets, bucketKey{scope: id.key}, 36, 12.0/60, request.Time) {
+			refusal := errorCode{http.StatusTooManyRequests, "OperationNotAllowed"}.errorf("Too many requests have been received for %s.", id.id)
+			refusal.retryAfter = 5 * time.Second
+			return refusal
+		}
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ const (
 // Instance is a running VM or scale set instance. Do not change its Tags or CustomData: callers share them.
 type Instance struct {
 	ID           string
-	ProviderID   string // As the cloud provider writes it, with the group in lower case.
+	ProviderID   string // As the cloud provider writes it, with the subscription and the group in lower case.
 	ComputerName string // May hold capitals, which a Node's name may not.
 	Location     string
 	Zone         string
@@ -82,7 +82,7 @@ func (c *Cloud) commit() {
 }
 
 func (s *store) describe(r *resource) Instance {
-	group := path.Dir(r.groupID) + "/" + strings.ToLower(path.Base(r.groupID))
+	group := "/subscriptions/" + r.subscription + "/resourceGroups/" + strings.ToLower(path.Base(r.groupID))
 	instance := Instance{
 		ID:           r.id,
 		ProviderID:   "azure://" + group + strings.TrimPrefix(r.id, r.groupID),

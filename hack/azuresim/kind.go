@@ -27,6 +27,7 @@ const (
 	TypeNIC             = "Microsoft.Network/networkInterfaces"
 	TypeBastionHost     = "Microsoft.Network/bastionHosts"
 	TypePrivateEndpoint = "Microsoft.Network/privateEndpoints"
+	TypePrivateLink     = "Microsoft.Network/privateLinkServices"
 	TypeDNSZone         = "Microsoft.Network/privateDnsZones"
 	TypeDNSLink         = TypeDNSZone + "/virtualNetworkLinks"
 	TypeARecord         = TypeDNSZone + "/A"

@@ -122,6 +122,13 @@ func (c *Cloud) SetInstanceGap(prefix string, gap int) {
 	c.store.instanceGaps[keyOf(prefix)] = max(gap, 0)
 }
 
+// ReuseInstanceIDs gives each new instance of the Uniform sets under prefix the lowest ID that is free, as Azure may.
+func (c *Cloud) ReuseInstanceIDs(prefix string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.store.instanceGaps[keyOf(prefix)] = reuseNumbers
+}
+
 // SetModelLimit lowers, from Azure's 10, the number of models that a scale set under prefix may have in use.
 func (c *Cloud) SetModelLimit(prefix string, limit int) {
 	c.mu.Lock()

@@ -19,6 +19,8 @@ const (
 
 	maxModels   = 10
 	maxCapacity = 1000
+	// reuseNumbers stands in place of a gap.
+	reuseNumbers = -1
 )
 
 func scaleSetKinds() []*kind {
@@ -197,6 +199,11 @@ func (s *store) addMember(set *resource, zone string) error {
 		body.Set("zones", []string{zone})
 	}
 	ordinal := set.nextOrdinal + nearest(s.instanceGaps, set.key)
+	if nearest(s.instanceGaps, set.key) == reuseNumbers {
+		for ordinal = 0; slices.ContainsFunc(set.childrenOf(TypeScaleSetInstance), func(r *resource) bool { return r.ordinal == ordinal }); {
+			ordinal++
+		}
+	}
 	if isFlexible(set) {
 		return s.addFlexibleVM(set, ordinal, overlay(machineFromModel(set, ordinal), body))
 	}

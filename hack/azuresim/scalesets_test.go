@@ -123,3 +123,14 @@ func TestLoadKeepsInstanceIDs(t *testing.T) {
 	must(t, c.Scale(setID, 3))
 	c.expectSet(3, "3 7 8")
 }
+
+func TestComputeLimitsTheReadsOfOneSet(t *testing.T) {
+	c := newCluster(t)
+	c.put(setID, uniformBody(1))
+	c.LimitRequests("")
+	for range 36 {
+		c.get(setID)
+	}
+	expect(t, "the next read", c.send(http.MethodGet, setID, nil).status, http.StatusTooManyRequests)
+	c.get(vmID)
+}

@@ -49,6 +49,7 @@ type store struct {
 	journal   []change
 
 	tagPolicies  rules[tagPolicy]
+	replacing    rules[bool]
 	instanceGaps map[string]int
 	modelLimits  map[string]int
 	publicIPs    int

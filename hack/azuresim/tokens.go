@@ -13,6 +13,7 @@ type tokenService struct {
 	mu      sync.Mutex
 	secrets map[string]string // By client ID, where fixed.
 	grants  map[string]grant  // By token.
+	callers map[string]string // By subscription, where only one client may act.
 }
 
 type grant struct {
@@ -22,7 +23,7 @@ type grant struct {
 }
 
 func newTokenService() *tokenService {
-	return &tokenService{secrets: map[string]string{}, grants: map[string]grant{}}
+	return &tokenService{secrets: map[string]string{}, grants: map[string]grant{}, callers: map[string]string{}}
 }
 
 // SetClientSecret makes secret the only one that is valid for a client. Tokens that were issued for another stop
@@ -31,6 +32,13 @@ func (c *Cloud) SetClientSecret(clientID, secret string) {
 	c.tokens.mu.Lock()
 	defer c.tokens.mu.Unlock()
 	c.tokens.secrets[strings.ToLower(clientID)] = secret
+}
+
+// AuthorizeOnly refuses every other client's requests in a subscription.
+func (c *Cloud) AuthorizeOnly(subscriptionID, clientID string) {
+	c.tokens.mu.Lock()
+	defer c.tokens.mu.Unlock()
+	c.tokens.callers[keyOf("/subscriptions/"+subscriptionID)] = clientID
 }
 
 func (t *tokenService) handler() http.Handler {
@@ -101,6 +109,9 @@ func (t *tokenService) authenticate(r *http.Request) (clientID string, err error
 	if !issued || !t.valid(g) || g.armHost != r.TLS.ServerName {
 		return g.clientID, errorCode{http.StatusUnauthorized, "InvalidAuthenticationToken"}.errorf(
 			"The access token is missing, revoked or from another cloud.")
+	}
+	if only := nearest(t.callers, keyOf(r.URL.Path)); only != "" && !strings.EqualFold(only, g.clientID) {
+		return g.clientID, errorCode{http.StatusForbidden, "AuthorizationFailed"}.errorf("The client %s has no role in this subscription.", g.clientID)
 	}
 	return g.clientID, nil
 }

@@ -78,7 +78,7 @@ func (w *write) accept(body Document) Document {
 	for _, list := range w.kind.parts {
 		doc.Delete("properties." + list + ".id")
 	}
-	if w.kind.merges {
+	if w.kind.merges && len(w.store.replacing.covering(w.key)) == 0 {
 		doc = overlay(w.old.doc.Clone(), doc)
 	}
 	doc.setDefault("properties", Document{})

@@ -1,4 +1,4 @@
-// Command local runs the local stack, for `make demo` and `make up`.
+// Command local runs the local stack, for `make demo`, `make up` and `make selftest`.
 package main
 
 import (
@@ -16,12 +16,14 @@ import (
 const namespace = "default"
 
 func main() {
-	commands := map[string]func(context.Context, *stack.Stack, *console) error{"demo": demo, "up": up}
+	commands := map[string]func() error{
+		"demo": func() error { return simulate("demo", demo) }, "up": func() error { return simulate("up", up) }, "selftest": selfTest,
+	}
 	if len(os.Args) != 2 || commands[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: local demo|up")
+		fmt.Fprintln(os.Stderr, "usage: local demo|up|selftest")
 		os.Exit(2)
 	}
-	switch err := run(os.Args[1], commands[os.Args[1]]); {
+	switch err := commands[os.Args[1]](); {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(os.Stderr, "\nInterrupted. The stack has stopped.")
 		os.Exit(130)
@@ -31,20 +33,28 @@ func main() {
 	}
 }
 
-func run(name string, command func(context.Context, *stack.Stack, *console) error) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+type command func(context.Context, *stack.Stack, *console) error
+
+func simulate(name string, run command) error {
 	root, err := stack.RepoRoot()
 	if err != nil {
 		return err
 	}
+	return withStack(stack.Options{Dir: filepath.Join(root, ".stack", name), Kubeadm: true}, run)
+}
+
+// withStack keeps the stack running until the command returns. A signal only ends the command's context.
+func withStack(options stack.Options, run command) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
 	out := newConsole()
-	out.step("Start a management cluster with Cluster API, ASO and this provider, and a simulated Azure")
-	s, err := stack.Start(ctx, stack.Options{Dir: filepath.Join(root, ".stack", name), Kubeadm: true, Progress: out})
+	options.Progress = out
+	out.step("Start a management cluster with Cluster API, ASO and this provider")
+	s, err := stack.Start(ctx, options)
 	if err != nil {
 		return err
 	}
 	defer s.Stop()
 	out.say("Running. Logs are in %s", s.Dir)
-	return command(ctx, s, out)
+	return run(ctx, s, out)
 }

@@ -59,6 +59,15 @@ func (s *Stack) joinCloud(programs kubernetes) (err error) {
 	return nil
 }
 
+func (s *Stack) joinRealAzure(programs kubernetes) error {
+	s.host = &kube.Host{Dir: s.Dir, Etcd: programs.etcd, APIServer: programs.apiServer, Env: append([]string{"HOME=" + s.Dir}, s.options.Env...)}
+	for _, name := range []string{"PATH", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE"} {
+		s.host.Env = append(s.host.Env, name+"="+os.Getenv(name))
+	}
+	s.onStop(s.host.Ports.Release)
+	return nil
+}
+
 func (s *Stack) startWorkloads(a *azure, programs kubernetes) (_ *workload.Clusters, err error) {
 	dir := filepath.Join(s.Dir, "workload")
 	if s.options.Dir == "" { // Stop removes s.Dir, perhaps while another stack still uses the cloud.

@@ -50,6 +50,9 @@ type Options struct {
 	Cloud        *azuresim.Cloud
 	CloudOptions azuresim.Options
 
+	// RealAzure leaves out the simulator and the workload clusters, and lets ASO reach Azure through the caller's proxy settings.
+	RealAzure bool
+
 	// Env holds further KEY=value settings for every process.
 	Env []string
 
@@ -156,7 +159,11 @@ func (s *Stack) start(ctx context.Context) error {
 	if err := s.makeDir(); err != nil {
 		return err
 	}
-	if err := s.joinCloud(programs); err != nil {
+	join := s.joinCloud
+	if s.options.RealAzure {
+		join = s.joinRealAzure
+	}
+	if err := join(programs); err != nil {
 		return err
 	}
 
@@ -192,7 +199,7 @@ func (s *Stack) start(ctx context.Context) error {
 	for _, p := range s.processes {
 		group.Go(func() error { return p.Start(groupCtx) })
 	}
-	if err := group.Wait(); err != nil {
+	if err := group.Wait(); err != nil || s.options.RealAzure {
 		return err
 	}
 	detach, err := s.Workloads.Attach(s.Config)

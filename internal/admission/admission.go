@@ -31,9 +31,9 @@ var Rules = map[string]Rule{
 	"AzureClusterIdentity":     {Object: &infrav1.AzureClusterIdentity{}, Faults: typed(clusterspec.ValidateIdentity), Warnings: typed(clusterspec.IdentityWarnings)},
 	"AzureClusterTemplate":     {Object: &infrav1.AzureClusterTemplate{}, Faults: typed(clusterspec.ValidateTemplate), Warnings: typed(clusterspec.TemplateWarnings), Template: true},
 	"AzureMachine":             {Object: &infrav1.AzureMachine{}, Faults: typed(machinespec.Validate)},
-	"AzureMachineTemplate":     {Object: &infrav1.AzureMachineTemplate{}, Faults: typed(machinespec.ValidateTemplate), Template: true},
+	"AzureMachineTemplate":     {Object: &infrav1.AzureMachineTemplate{}, Faults: typed(machinespec.ValidateTemplate), Warnings: typed(machinespec.TemplateWarnings), Template: true},
 	"AzureMachinePool":         {Object: &infrav1.AzureMachinePool{}, Faults: typed(poolspec.Validate)},
-	"AzureMachinePoolTemplate": {Object: &infrav1.AzureMachinePoolTemplate{}, Faults: typed(poolspec.ValidateTemplate), Template: true},
+	"AzureMachinePoolTemplate": {Object: &infrav1.AzureMachinePoolTemplate{}, Faults: typed(poolspec.ValidateTemplate), Warnings: typed(poolspec.TemplateWarnings), Template: true},
 	"AzureMachinePoolMachine":  {Object: &infrav1.AzureMachinePoolMachine{}, Faults: typed(poolspec.ValidateMachine), Generated: true},
 }
 

@@ -13,11 +13,12 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
-// The names are CAPZ's, so that its Deployment's arguments keep working.
+// The names but LiveTags are CAPZ's, so that its Deployment's arguments keep working.
 const (
 	MachinePool    featuregate.Feature = "MachinePool"
 	EdgeZone       featuregate.Feature = "EdgeZone"
 	APIServerILB   featuregate.Feature = "APIServerILB"
+	LiveTags       featuregate.Feature = "LiveTags"
 	NoPoolRollouts featuregate.Feature = "SkipMachinePoolModelReconciliation"
 )
 
@@ -25,6 +26,7 @@ var known = map[featuregate.Feature]featuregate.FeatureSpec{
 	MachinePool:    {Default: true, PreRelease: featuregate.Beta},
 	EdgeZone:       {PreRelease: featuregate.Alpha},
 	APIServerILB:   {PreRelease: featuregate.Alpha},
+	LiveTags:       {PreRelease: featuregate.Alpha},
 	NoPoolRollouts: {PreRelease: featuregate.Alpha},
 	// CAPZ's gates for AKS are ignored.
 	"AKS":               {PreRelease: featuregate.Alpha},
@@ -57,6 +59,6 @@ func (g Gates) Set(list string) error {
 		}
 	}
 	g.options.APIServerILB, g.options.EdgeZone, g.options.MachinePool = g.Enabled(APIServerILB), g.Enabled(EdgeZone), g.Enabled(MachinePool)
-	g.options.NoPoolRollouts = g.Enabled(NoPoolRollouts)
+	g.options.LiveTags, g.options.NoPoolRollouts = g.Enabled(LiveTags), g.Enabled(NoPoolRollouts)
 	return nil
 }

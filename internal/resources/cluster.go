@@ -18,6 +18,11 @@ type Cluster struct {
 	// VnetKnown is set once it is clear whose the vnet is. OwnVnet is its ID if it is ours.
 	VnetKnown bool
 	OwnVnet   string
+	// Rules are the objects of the security rules. Their row notes in movers which are leaving a priority.
+	Rules  []*Rule
+	movers map[slot]*Rule
+	// CredentialSince is when the credential last changed.
+	CredentialSince time.Time
 
 	// The rest bears only on deletion. An External cluster's network is someone else's now.
 	External, KeepGroups bool
@@ -39,11 +44,14 @@ var (
 func clusterTable(deleting bool) *asoservice.Plan[*Cluster] {
 	type spec = clusterspec.Cluster
 	t := &asoservice.Plan[*Cluster]{}
-	t.Add(inGroup("groups", "ResourceGroupReady", (*spec).ResourceGroups,
-		policy{borrow: true, irreplaceable: true, ifMissing: "check spec.networkSpec.vnet.resourceGroup"}))
+	groups := inGroup("groups", "ResourceGroupReady", (*spec).ResourceGroups,
+		policy{borrow: true, irreplaceable: true, ifMissing: "check spec.networkSpec.vnet.resourceGroup"})
+	// This read shows whether a new credential works.
+	groups.StaleBefore = func(s *Cluster, _ *Group) time.Time { return s.CredentialSince }
+	t.Add(groups)
 	t.Add(inGroup("vnets", "VNetReady", (*spec).VirtualNetworks, policy{borrow: true, ifMissing: "check spec.networkSpec.vnet.name and resourceGroup"}))
 	t.Add(inNetwork("security-groups", "SecurityGroupsReady", (*spec).SecurityGroups, policy{borrow: true, writes: once}))
-	t.Add(inNetwork("security-rules", "SecurityGroupsReady", (*spec).SecurityRules, policy{borrow: true, proof: byParent, identifying: []string{"priority", "direction"}}))
+	t.Add(inTurn(inNetwork("security-rules", "SecurityGroupsReady", (*spec).SecurityRules, policy{borrow: true, proof: byParent, identifying: []string{"priority", "direction"}})))
 	t.Add(inNetwork("route-tables", "RouteTablesReady", (*spec).RouteTables, policy{borrow: true, writes: once}))
 	t.Add(inNetwork("public-ips", "PublicIPsReady", (*spec).PublicIPs, policy{borrow: true}))
 	t.Add(inNetwork("nat-gateways", "NATGatewaysReady", (*spec).NATGateways, policy{borrow: true}))
@@ -52,7 +60,7 @@ func clusterTable(deleting bool) *asoservice.Plan[*Cluster] {
 		ifMissing: "the vnet is not the cluster's, so correct the subnet's name, or give it cidrBlocks to have it created",
 	})))
 	t.Add(proved(leadsToOwnVnet, inNetwork("peerings", "VnetPeeringReady", (*spec).Peerings,
-		policy{borrow: true, proof: byParent, identifying: []string{"remoteVirtualNetwork"}})))
+		policy{borrow: true, proof: byParent, identifying: []string{"remoteVirtualNetwork"}, alike: []string{"remoteVirtualNetwork"}})))
 	var serviceIPs []asoservice.ID
 	if deleting {
 		serviceIPs = append(serviceIPs, t.Add(serviceIPRow))
@@ -66,10 +74,13 @@ func clusterTable(deleting bool) *asoservice.Plan[*Cluster] {
 		t.Add(shared, serviceIPs...),
 	}
 	t.Add(inNetwork("dns-zones", "PrivateDNSZoneReady", (*spec).PrivateDNSZones, policy{borrow: true}))
-	t.Add(inNetwork("dns-links", "PrivateDNSLinkReady", (*spec).PrivateDNSLinks, policy{borrow: true}))
+	links := inNetwork("dns-links", "PrivateDNSLinkReady", (*spec).PrivateDNSLinks, policy{borrow: true, alike: []string{"virtualNetwork"}})
+	links.MetIfRefused = "is already linked to the virtual network" // ASO cannot list links, so only a try finds one of another name.
+	t.Add(links)
 	t.Add(inNetwork("dns-a-records", "PrivateDNSRecordReady", (*spec).PrivateDNSARecords, policy{proof: byParent, identifying: []string{"aRecords"}}))
 	t.Add(inNetwork("dns-aaaa-records", "PrivateDNSRecordReady", (*spec).PrivateDNSAAAARecords, policy{proof: byParent, identifying: []string{"aaaaRecords"}}))
 	t.Add(inNetwork("private-endpoints", "PrivateEndpointsReady", (*spec).PrivateEndpoints, policy{}))
+	t.Add(inNetwork("private-links", "PrivateLinksReady", (*spec).PrivateLinkServices, policy{}))
 	t.Add(inNetwork("bastions", "BastionHostReady", (*spec).BastionHosts, policy{}))
 	if deleting {
 		addInherited(t, append(balancers, subnets, t.Add(serviceBalancerRow, append(serviceIPs, subnets)...)))

@@ -20,6 +20,10 @@ func IDs[T asoservice.Object](objects []T) (ids []string) {
 	return ids
 }
 
+func OurIDs[T asoservice.Object](objects []T) []string {
+	return IDs(slices.DeleteFunc(slices.Clone(objects), func(obj T) bool { return !Ours(obj) }))
+}
+
 // Inside reports whether the object's resource lies within any of the given ones.
 func Inside(obj asoservice.Object, parentIDs ...string) bool { return Within(ID(obj), parentIDs...) }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	authorization "github.com/Azure/azure-service-operator/v2/api/authorization/v20220401"
@@ -43,6 +45,8 @@ type Pool struct {
 	Members []Member
 	// Searching holds the numbers of the instances to look for.
 	Searching []int
+	// Now is when the reconcile began.
+	Now time.Time
 }
 
 // Mode is what differs between a Uniform pool, whose instances Azure makes, and a Flexible one, whose VMs we make.
@@ -75,6 +79,10 @@ var PoolTable = func() *asoservice.Plan[*Pool] {
 	set.Reopen = func(p *Pool, live *ScaleSet, changed bool) bool { return p.Mode().needsWrite(live, changed) }
 	set.Prepare = func(_ context.Context, p *Pool, wanted, live *ScaleSet) error { return p.Mode().prepare(wanted, live) }
 	set.MaxAge = func(p *Pool, live *ScaleSet) time.Duration { return p.Mode().maxAge(live) }
+	// Other sets get their tags with a write of their own.
+	set.Retag = func(p *Pool, live *ScaleSet) bool {
+		return p.LiveTags && p.Specs.Mode() != infrav1.OrchestrationUniform && live.Status.VirtualMachineProfile != nil
+	}
 	set.PostResource = explainModelLimit
 
 	t := &asoservice.Plan[*Pool]{}
@@ -116,6 +124,12 @@ func Capacity(set *ScaleSet) int {
 		return 0
 	}
 	return ptr.Deref(set.Status.Sku.Capacity, 0)
+}
+
+// failedByItself reports a set that its own last write left Failed. One that shows a member's failure needs no write.
+func (p *Pool) failedByItself(live *ScaleSet) bool {
+	return strings.EqualFold(asoservice.Observe(live).ProvisioningState, string(infrav1.Failed)) &&
+		!slices.ContainsFunc(p.Members, func(m Member) bool { return m.Status.ProvisioningState == infrav1.Failed })
 }
 
 // ModelOf returns the model that the set gives to new instances.

@@ -11,6 +11,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/rollout"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 const (
@@ -71,16 +72,22 @@ func (p *Pool) instances(spared func(Member) bool) (instances []rollout.Instance
 			Failed:   m.Status.ProvisioningState == infrav1.Failed && !nodeReady && (!nodeUnknown || !m.Provisioned()),
 			Deleting: m.DeletionTimestamp != nil || Unhealthy(m.Machine) || (m.Machine != nil && m.Machine.DeletionTimestamp != nil),
 			Marked:   m.Marked(),
+
+			Unprovisioned: !m.Provisioned(),
 		})
 	}
 	return instances
 }
 
-func (p *Pool) decide(instances []rollout.Instance, pending int) (rollout.Decision, error) {
+// decide lets the rollout create at most step instances, and none during a backoff.
+func (p *Pool) decide(instances []rollout.Instance, pending, step int) (rollout.Decision, error) {
 	strategy := p.Specs.Rollout()
 	decision, err := rollout.Decide(rollout.Pool{
 		Desired: p.Desired(), MaxSurge: *strategy.MaxSurge, MaxUnavailable: *strategy.MaxUnavailable,
 		Policy: rollout.Policy(strategy.DeletePolicy), Instances: instances, Pending: pending,
 	})
+	if decision.Create = max(0, min(decision.Create, step, poolspec.MaxInstances-len(instances)-pending)); p.backingOff() {
+		decision.Create = 0
+	}
 	return decision, asoservice.Invalid(err)
 }

@@ -16,14 +16,15 @@ import (
 )
 
 // ASO cannot list a Uniform set's instances, but it can read one by number. So while the set's capacity is above
-// the count of pool machines, the pool probes numbers: those that Nodes name, then a window that doubles.
+// the count of pool machines, the pool probes numbers: those that Nodes name, then a window that doubles, and old numbers.
 
 const (
 	// SearchedAnnotation holds the highest number at the last time that all instances were known.
-	// Azure does not reuse numbers, so the search starts above it.
+	// Azure seldom reuses a number, so the search starts above it.
 	SearchedAnnotation = infrav1.AnnotationPrefix + "searched-to"
 
-	MaxSearch = 1024
+	MaxSearch    = 1024
+	reusedPerNew = 8
 	// widenAfter gives an instance that Azure has only just accepted the time to show.
 	widenAfter = 2 * time.Second
 	// probePace spaces the repeated reads of a search, however wide it is.
@@ -86,8 +87,17 @@ func (p Uniform) Search(probes []*compute.VirtualMachine, hints []string) []int 
 			candidates.Insert(number)
 		}
 	}
-	for step := range min(max(p.Unaccounted(p.Set), p.searchWidth(probes, highest)), MaxSearch) {
+	missing := p.Unaccounted(p.Set)
+	width := min(max(missing, p.searchWidth(probes, highest)), MaxSearch)
+	for step := range width {
 		candidates.Insert(highest + 1 + step)
+	}
+	// Once the window has had to widen, the numbers that Azure may have given out again are probed too, from the lowest.
+	for number, left := 0, min(reusedPerNew*width, MaxSearch); width > missing && number <= searched && left > 0; number++ {
+		if !known.Has(number) {
+			candidates.Insert(number)
+			left--
+		}
 	}
 	// An instance can show later than one with a higher number.
 	for number, left := highest-1, MaxSearch; number > searched && left > 0; number-- {

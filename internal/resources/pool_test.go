@@ -53,6 +53,16 @@ func marked(p *Pool)              { p.Members[1].Annotations[clusterv1.DeleteMac
 func secondIsBroken(p *Pool) {
 	p.Members[1].Annotations[ModelAnnotation], p.Members[1].Status.Conditions[0].Status = p.Specs.Model(), metav1.ConditionFalse
 }
+func unfinished(p *Pool) { p.Members[1].Status = infrav1.AzureMachinePoolMachineStatus{} }
+func secondFails(p *Pool) {
+	p.Members[1].Status = infrav1.AzureMachinePoolMachineStatus{ProvisioningState: infrav1.Failed}
+	p.Members[1].Status.Conditions = []metav1.Condition{{Type: clusterv1.ReadyCondition, Reason: "AllocationFailed"}}
+}
+func nodesUnknown(p *Pool) { p.Members[0].Status.Conditions = nil }
+func setFailed(p *Pool)    { p.Set.Status.ProvisioningState = new("Failed") }
+func waitsToRetry(p *Pool) {
+	p.AzurePool.Status.Backoff = &infrav1.PoolBackoff{Until: metav1.NewTime(p.Now.Add(time.Second))}
+}
 func autoscaled(p *Pool) {
 	p.MachinePool.Annotations = map[string]string{clusterv1.ReplicasManagedByAnnotation: "autoscaler"}
 }
@@ -77,16 +87,18 @@ func TestEachModesNextStep(t *testing.T) {
 		// These say how many to create, which to delete, and the zones of the VMs that we make.
 		uniform, flexible string
 	}{
-		"settled":                               {nil, "0 [] []", "0 [] []"},
-		"one more":                              {[]change{replicas(3)}, "1 [] []", "1 [] [3]"},
-		"the marked one goes":                   {[]change{replicas(1), marked}, "0 [1] []", "0 [1] []"},
-		"a new model surges first":              {[]change{outdated}, "1 [] []", "1 [] [1]"},
-		"but not before the set has it":         {[]change{outdated, oldSet}, "0 [] []", "1 [] [1]"},
-		"nor with rollouts off":                 {[]change{outdated, noRollouts}, "0 [] []", "0 [] []"},
-		"nor if no replacement can be made":     {[]change{outdated, blocked}, "0 [] []", "0 [] []"},
-		"a Node that never turns ready halts":   {[]change{replicas(1), outdated, secondIsBroken}, "0 [] []", "0 [] []"},
-		"an instance yet to be found counts":    {[]change{replicas(3), capacity(3)}, "0 [] []", "1 [] [3]"},
-		"only Uniform is left to an autoscaler": {[]change{replicas(3), autoscaled}, "0 [] []", "1 [] [3]"},
+		"settled":                                {nil, "0 [] []", "0 [] []"},
+		"one more":                               {[]change{replicas(3)}, "1 [] []", "1 [] [3]"},
+		"the marked one goes":                    {[]change{replicas(1), marked}, "0 [1] []", "0 [1] []"},
+		"a new model surges first":               {[]change{outdated}, "1 [] []", "1 [] [1]"},
+		"but not before the set has it":          {[]change{outdated, oldSet}, "0 [] []", "1 [] [1]"},
+		"nor with rollouts off":                  {[]change{outdated, noRollouts}, "0 [] []", "0 [] []"},
+		"nor if no replacement can be made":      {[]change{outdated, blocked}, "0 [] []", "0 [] []"},
+		"a Node that never turns ready halts":    {[]change{replicas(1), outdated, secondIsBroken}, "0 [] []", "0 [] []"},
+		"an instance yet to be found counts":     {[]change{replicas(3), capacity(3)}, "0 [] []", "1 [] [3]"},
+		"what never served goes before what has": {[]change{replicas(1), unfinished, nodesUnknown}, "0 [1] []", "0 [1] []"},
+		"nothing is made during a backoff":       {[]change{replicas(3), secondFails, waitsToRetry}, "0 [1] []", "0 [1] []"},
+		"only Uniform is left to an autoscaler":  {[]change{replicas(3), autoscaled}, "0 [] []", "1 [] [3]"},
 	} {
 		for mode, want := range map[infrav1.OrchestrationMode]string{infrav1.OrchestrationUniform: test.uniform, infrav1.OrchestrationFlexible: test.flexible} {
 			p := given(t, mode, test.changes)
@@ -106,6 +118,9 @@ func TestWhenAUniformSetIsWritten(t *testing.T) {
 	}{
 		"settled":                                {nil, ""},
 		"to grow":                                {[]change{replicas(4)}, "4"},
+		"in bounded steps":                       {[]change{replicas(1000)}, "202"},
+		"when its last write has left it Failed": {[]change{setFailed}, "as it is"},
+		"but not for a member that has failed":   {[]change{setFailed, secondFails, replicas(1)}, ""},
 		"never to shrink":                        {[]change{replicas(1)}, ""},
 		"for a new model":                        {[]change{oldSet}, "as it is"},
 		"not while an instance is being deleted": {[]change{replicas(4), leaving}, ""},
@@ -124,6 +139,53 @@ func TestWhenAUniformSetIsWritten(t *testing.T) {
 		}
 		if got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestAFlexiblePoolGrowsInBoundedSteps(t *testing.T) {
+	p := given(t, infrav1.OrchestrationFlexible, []change{replicas(1000), unfinished})
+	var steps []int
+	for range 6 {
+		decision, _, _ := p.Mode().Decide(p.Set)
+		steps, p.Members = append(steps, decision.Create), append(p.Members, slices.Repeat(p.Members[1:2], decision.Create)...)
+	}
+	if want := []int{20, 20, 20, 20, 19, 0}; !slices.Equal(steps, want) {
+		t.Errorf("got %v, want %v", steps, want)
+	}
+}
+
+func TestAPoolsBackoff(t *testing.T) {
+	p := given(t, infrav1.OrchestrationFlexible, []change{secondFails})
+	status := &p.AzurePool.Status
+	for _, least := range []time.Duration{30 * time.Second, time.Minute, 2 * time.Minute, 4 * time.Minute, 8 * time.Minute, 10 * time.Minute, 10 * time.Minute} {
+		status.Backoff = p.NextBackoff()
+		if wait := status.Backoff.Until.Sub(p.Now); wait < least || wait > least*6/5 || status.Backoff.Reason != "AllocationFailed" {
+			t.Fatalf("got %+v, want a wait of %v", status.Backoff, least)
+		}
+		if again := p.NextBackoff(); *again != *status.Backoff {
+			t.Errorf("a second failure of one try gives %+v", again)
+		}
+		p.Now = status.Backoff.Until.Time
+	}
+	if unfinished(p); p.NextBackoff() == nil {
+		t.Error("the cause is forgotten while the next try is under way")
+	}
+	if replicas(3)(p); p.NextBackoff() != nil {
+		t.Error("an edit does not end it")
+	}
+	replicas(2)(p)
+	if p.Members[1].Status.Initialization.Provisioned = new(true); p.NextBackoff() != nil {
+		t.Error("a success does not end it")
+	}
+}
+
+func TestTheReadsOfASetThatDoesNotAddUpStayWithinComputesLimit(t *testing.T) {
+	p := given(t, infrav1.OrchestrationUniform, []change{capacity(3)})
+	p.AzurePool.Status.Conditions = []metav1.Condition{{Type: ConditionReplicas, Status: metav1.ConditionFalse}}
+	for age, want := range map[time.Duration]time.Duration{0: 6 * time.Second, 2 * time.Minute: 12 * time.Second, time.Hour: 30 * time.Second} {
+		if p.Now = (time.Time{}).Add(age); p.Mode().maxAge(p.Set) != want {
+			t.Errorf("after %v: got %v, want %v", age, p.Mode().maxAge(p.Set), want)
 		}
 	}
 }

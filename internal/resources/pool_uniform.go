@@ -4,18 +4,27 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/cluster-api/util/conditions"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/rollout"
 	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
-// These pace the reads of a set whose instances do not add up, and of one that something else scales.
 const (
-	MiscountRecheck = 3 * time.Second
-	externalRecheck = 15 * time.Second
+	// These pace the reads of a set whose instances do not add up, and of one that something else scales.
+	// Compute allows 12 reads a minute of one set.
+	MiscountRecheck, slowestRecheck = 6 * time.Second, 30 * time.Second
+	externalRecheck                 = 15 * time.Second
+
+	// uniformStep is the most instances that one write adds.
+	uniformStep = 200
+
+	// ConditionReplicas is false while the pool does not have its size.
+	ConditionReplicas = "ScaleSetDesiredReplicas"
 )
 
 // Uniform is a pool whose instances Azure makes from the set's profile.
@@ -42,7 +51,7 @@ func (p Uniform) Decide(set *ScaleSet) (rollout.Decision, []string, error) {
 		return rollout.Decision{}, nil, nil
 	}
 	frozen := p.frozen() || p.ModelOf(set) != p.Specs.Model()
-	decision, err := p.decide(p.instances(func(Member) bool { return frozen }), max(0, p.Unaccounted(set)))
+	decision, err := p.decide(p.instances(func(Member) bool { return frozen }), max(0, p.Unaccounted(set)), uniformStep)
 	return decision, nil, err
 }
 
@@ -56,13 +65,13 @@ func (p Uniform) needsWrite(live *ScaleSet, changed bool) bool {
 		return false
 	case p.ScaledExternally():
 		// Instances may be added at any time, so the join token has to stay fresh.
-		return changed || live.Status.Tags[poolspec.CustomDataHashTag] != p.Complete.UniformScaleSets(0)[0].Spec.Tags[poolspec.CustomDataHashTag]
+		return changed || p.failedByItself(live) || live.Status.Tags[poolspec.CustomDataHashTag] != p.Complete.UniformScaleSets(0)[0].Spec.Tags[poolspec.CustomDataHashTag]
 	case p.Unaccounted(live) != 0:
 		// An instance gets the model of the set at the time that it is found.
 		return false
 	}
 	decision, _, _ := p.Decide(live)
-	return changed || decision.Create > 0
+	return changed || decision.Create > 0 || (p.failedByItself(live) && !p.backingOff())
 }
 
 // prepare fills in the bootstrap data and the capacity, and leaves out what others may have changed.
@@ -70,7 +79,7 @@ func (p Uniform) prepare(wanted, live *ScaleSet) error {
 	if p.Blocked != nil {
 		return p.Blocked
 	}
-	complete := p.Complete.UniformScaleSets(int32(p.Desired()))[0].Spec
+	complete := p.Complete.UniformScaleSets(int32(min(p.Desired(), uniformStep)))[0].Spec
 	wanted.Spec.Sku, wanted.Spec.VirtualMachineProfile = complete.Sku, complete.VirtualMachineProfile
 	wanted.Spec.Tags[poolspec.CustomDataHashTag] = complete.Tags[poolspec.CustomDataHashTag]
 	if live == nil || asoservice.Observe(live).Absent {
@@ -80,6 +89,7 @@ func (p Uniform) prepare(wanted, live *ScaleSet) error {
 		return nil
 	}
 
+	poolspec.TurnOff(&wanted.Spec, live.Status)
 	wanted.Spec.Tags[modelTag] = p.Specs.Model()
 	// The cloud provider has put its backend pools there.
 	wanted.Spec.VirtualMachineProfile.NetworkProfile = nil
@@ -92,10 +102,12 @@ func (p Uniform) prepare(wanted, live *ScaleSet) error {
 }
 
 func (p Uniform) maxAge(live *ScaleSet) time.Duration {
-	switch miscounted := p.Unaccounted(live) != 0; {
-	case miscounted && len(p.Searching) < MaxSearch:
+	switch scaling := conditions.Get(p.AzurePool, ConditionReplicas); {
+	case p.Unaccounted(live) != 0 && scaling != nil && scaling.Status == metav1.ConditionFalse:
+		return min(max(p.Now.Sub(scaling.LastTransitionTime.Time)/10, MiscountRecheck), slowestRecheck)
+	case p.Unaccounted(live) != 0:
 		return MiscountRecheck
-	case miscounted || p.ScaledExternally():
+	case p.ScaledExternally():
 		return externalRecheck
 	}
 	return 0

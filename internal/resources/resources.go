@@ -8,6 +8,7 @@ import (
 
 	authorization "github.com/Azure/azure-service-operator/v2/api/authorization/v20220401"
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
+	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	asoresources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,6 +18,7 @@ import (
 
 type (
 	Group    = asoresources.ResourceGroup
+	Rule     = network.NetworkSecurityGroupsSecurityRule
 	ScaleSet = compute.VirtualMachineScaleSet
 )
 
@@ -32,6 +34,8 @@ type Base struct {
 	Object   client.Object
 	Stamps   asoservice.Marks
 	Deleting bool
+	// LiveTags is the feature gate.
+	LiveTags bool
 	// Keep is a person's word that the resources outlive their objects.
 	Keep bool
 	// Doomed is the group whose deletion takes its contents with it, or "".
@@ -72,10 +76,20 @@ type policy struct {
 	writes                asoservice.Writes
 	deleted               asoservice.Deleted
 	proof                 asoservice.ProvedBy
-	identifying           []string
+	identifying, alike    []string
 	borrow, irreplaceable bool
 	ifMissing             string
+	retag                 retag
 }
+
+// retag says when an edit of the tags reaches a resource that is written once.
+type retag int
+
+const (
+	// withLiveTags suits what others write too: ASO sends no ETag, so a write of ours could undo theirs.
+	withLiveTags retag = iota
+	always
+)
 
 const (
 	once, readOnly    = asoservice.Once, asoservice.NeverWritten
@@ -86,9 +100,10 @@ func row[T asoservice.Object, S scope](name, condition string, specs func(S) ([]
 	return asoservice.Service[T, S]{
 		Name: name, Condition: condition, Specs: specs,
 		Writes: p.writes, Deleted: p.deleted, ProvedBy: p.proof, Identifying: p.identifying,
-		Borrow: p.borrow, Irreplaceable: p.irreplaceable, IfMissing: p.ifMissing,
-		Fate: func(s S, live T) asoservice.Deleted { return s.fate(live) },
-		Heir: func(s S, live T) client.Object { return s.heir(live) },
+		Borrow: p.borrow, Alike: p.alike, Irreplaceable: p.irreplaceable, IfMissing: p.ifMissing,
+		Retag: func(s S, _ T) bool { return p.retag == always || s.base().LiveTags },
+		Fate:  func(s S, live T) asoservice.Deleted { return s.fate(live) },
+		Heir:  func(s S, live T) client.Object { return s.heir(live) },
 	}
 }
 

@@ -2,6 +2,8 @@ package resources
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +28,8 @@ type VM struct {
 	Instance *compute.VirtualMachine
 	// Live is the VM's object, or nil.
 	Live *compute.VirtualMachine
+	// DisksNoted is set if the VM's disks have objects.
+	DisksNoted bool
 	// Existed is set once the VM has been made. From then on, it and its NICs are never created.
 	Existed bool
 	// MaxAge is how old the VM's status may be, or zero for as old as ASO lets it.
@@ -46,7 +50,7 @@ func VMTable(complete Bootstrapped) *asoservice.Plan[*VM] {
 	t := &asoservice.Plan[*VM]{}
 	t.Add(ofVM("public-ips", "PublicIPsReady", (*spec).PublicIPs, policy{}))
 	t.Add(proved(leadsToOwnNIC, ofVM("nat-rules", "InboundNATRulesReady", (*spec).NATRules, policy{writes: once, proof: byParent, identifying: []string{"frontendPort"}})))
-	t.Add(ofVM("nics", "NetworkInterfacesReady", (*spec).NetworkInterfaces, policy{writes: once, deleted: asoservice.WithOwner}))
+	t.Add(nicRow())
 	vm := t.Add(vmRow(complete), t.Add(diskRow()))
 	t.Add(roles(func(s *VM, principal string) []*authorization.RoleAssignment {
 		return s.Specs.RoleAssignments(principal)
@@ -72,12 +76,12 @@ var InstanceTable = func() *asoservice.Plan[*VM] {
 }()
 
 // AvailabilitySet returns the row for one set. Each is a service of its own, so that one set's machines never take
-// another for an orphan. It is written once, with the tags of whichever machine came first.
+// another for an orphan.
 func AvailabilitySet(clusterName, id string) *asoservice.Plan[*VM] {
 	t := &asoservice.Plan[*VM]{}
 	t.Add(row(specs.ObjectName(clusterName, id), "AvailabilitySetReady", func(s *VM) ([]*computeset.AvailabilitySet, error) {
 		return s.Specs.AvailabilitySets(), nil
-	}, policy{writes: once, borrow: true}))
+	}, policy{writes: once, borrow: true, retag: always}))
 	return t
 }
 
@@ -118,6 +122,29 @@ func leadsToOwnNIC(s *VM, rule *network.LoadBalancersInboundNatRule) bool {
 	return s.Existed && Within(ptr.Deref(target.Id, ""), IDs(s.Specs.NetworkInterfaces())...)
 }
 
+// nicHeadStart ends the withdrawal of a NIC before the VM's next try can begin.
+const nicHeadStart = 2 * time.Second
+
+// nicRow withdraws a NIC that is in a backend pool while Azure refuses its VM. Without a VM it would take its share of
+// the outbound ports, and can fail the load balancer's updates.
+func nicRow() asoservice.Step[*VM] {
+	service := ofVM("nics", "NetworkInterfacesReady", (*machinespec.Machine).NetworkInterfaces, policy{writes: once})
+	service.Specs = func(s *VM) ([]*network.NetworkInterface, error) {
+		withdrawn := !s.Existed && !s.Deleting && s.Live != nil && asoservice.Refused(s.Live, s.Specs.VirtualMachines()[0]) > nicHeadStart
+		return slices.DeleteFunc(s.Specs.NetworkInterfaces(), func(nic *network.NetworkInterface) bool {
+			return withdrawn && len(nic.Spec.IpConfigurations[0].LoadBalancerBackendAddressPools) > 0
+		}), nil
+	}
+	// The NIC may be why the VM failed.
+	service.StaleBefore = func(s *VM, _ *network.NetworkInterface) (at time.Time) {
+		if s.Live != nil {
+			at = asoservice.Observe(s.Live).TriedAt
+		}
+		return at
+	}
+	return service
+}
+
 func vmRow(complete Bootstrapped) asoservice.Service[*compute.VirtualMachine, *VM] {
 	service := ofVM("vm", "VMRunning", (*machinespec.Machine).VirtualMachines, policy{writes: once, proof: byParent, irreplaceable: true})
 	service.MaxAge = func(s *VM, _ *compute.VirtualMachine) time.Duration { return s.MaxAge }
@@ -135,16 +162,18 @@ func vmRow(complete Bootstrapped) asoservice.Service[*compute.VirtualMachine, *V
 	}, service)
 }
 
-// diskRow makes objects only to delete disks that their VM may leave behind: CAPZ's VMs always do,
-// and any VM can after a failed creation, or a deletion that was not ours.
+// diskRow makes objects only to change the tags of disks, and to delete those that their VM may leave behind:
+// CAPZ's VMs always do, and any VM can after a failed creation, or a deletion that was not ours.
 func diskRow() asoservice.Step[*VM] {
-	service := row("disks", "DisksReady", (*VM).disks, policy{writes: readOnly, proof: byValue, irreplaceable: true, borrow: true})
+	service := row("disks", "DisksReady", (*VM).disks, policy{writes: once, proof: byValue, irreplaceable: true, borrow: true, retag: always})
+	service.Creation = func(*VM, *computedisk.Disk) asoservice.Creation { return asoservice.Never }
+	service.BornWith = func(s *VM, _ *computedisk.Disk) map[string]string { return asoservice.WrittenTags(s.Live) }
 	service.PostResource = func(_ context.Context, s *VM, _ *computedisk.Disk, result asoservice.Result) asoservice.Result {
 		if s.Deleting {
 			return result
 		}
-		// The state of a disk that is only noted for later says nothing about the machine.
-		return asoservice.Result{Err: result.Err, RetryAfter: result.RetryAfter}
+		// The VM's own state says whether its disks serve.
+		return asoservice.Result{Err: result.Err, RetryAfter: result.RetryAfter, OldTags: result.OldTags}
 	}
 	return proved(func(s *VM, disk *computedisk.Disk) bool {
 		if user := disk.Status.ManagedBy; user != nil {
@@ -160,10 +189,17 @@ func (s *VM) disks() ([]*computedisk.Disk, error) {
 		return nil, nil
 	case s.Deleting && !Ours(s.Live) && !asoservice.Observe(s.Live).Absent:
 		return nil, asoservice.Pending("waiting to learn whose the VM is")
-	case s.Deleting || (Ours(s.Live) && leavesDisks(s.Live.Status.StorageProfile)):
+	case s.Deleting || (Ours(s.Live) && (s.DisksNoted || leavesDisks(s.Live.Status.StorageProfile) || s.TagsEdited())):
 		return s.Specs.Disks(), nil
 	}
 	return nil, nil
+}
+
+// TagsEdited reports whether the VM, and so its disks, got other tags from us than are wanted now.
+func (s *VM) TagsEdited() bool {
+	born := asoservice.WrittenTags(s.Live)
+	delete(born, asoservice.ClusterTag)
+	return s.Existed && len(born) > 0 && !maps.Equal(born, s.Specs.Tags())
 }
 
 func leavesDisks(storage *compute.StorageProfile_STATUS) bool {

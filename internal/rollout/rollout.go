@@ -31,6 +31,8 @@ type Instance struct {
 	Current bool
 	// Ready means that its Node is ready.
 	Ready bool
+	// Unprovisioned means that Azure has yet to finish it, so it has never served.
+	Unprovisioned bool
 	// Failed means that Azure could not provision it.
 	Failed bool
 	// Deleting means that it is on its way out. It still counts against the surge.
@@ -118,7 +120,8 @@ func newPlan(pool Pool, floor int) *plan {
 		}
 	}
 	slices.SortFunc(p.kept, func(a, b Instance) int {
-		return cmp.Or(trueFirst(a.Marked, b.Marked), trueFirst(!a.Ready, !b.Ready), pool.Policy.compare(a, b), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(trueFirst(a.Marked, b.Marked), trueFirst(!a.Ready, !b.Ready), trueFirst(a.Unprovisioned, b.Unprovisioned),
+			pool.Policy.compare(a, b), cmp.Compare(a.Name, b.Name))
 	})
 	return p
 }

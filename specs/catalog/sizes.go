@@ -153,3 +153,8 @@ func (n sizeName) acceleratedNetworking() *bool {
 	}
 	return new(true)
 }
+
+var nvmeOnly = regexp.MustCompile(`(?i)^standard_[def][a-z]?\d[\w-]*_v([6-9]|\d\d)$`)
+
+// NVMeOnly reports a size whose disks need the NVMe controller. ASO's compute API cannot ask for one, and may not get one by default.
+func NVMeOnly(size string) bool { return nvmeOnly.MatchString(size) }

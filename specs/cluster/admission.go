@@ -41,11 +41,18 @@ func admitCluster(obj, old *infrav1.AzureCluster, opts specs.Options) *findings.
 	}
 	if old == nil {
 		f.Matches(field.NewPath("metadata", "name"), obj.Name, azureClusterNames)
+		for _, fault := range c.validateEdit() {
+			f.AddOrWarn(!c.inUse(), fault) // One that is in use may be being moved here.
+		}
 		return f
 	}
 
 	before, _ := resolveCluster(name, 0, old, opts)
 	c.validateEndpointUpdate(f, before)
+	if edited {
+		f.Add(findings.WithoutOldFaults(c.validateEdit(), before.validateEdit())...)
+		c.warnOfStoppedMachines(f, before)
+	}
 	// Dropping the pins can shift a default just as an edit can.
 	if edited || !metav1.HasAnnotation(obj.ObjectMeta, infrav1.PinnedAnnotation) {
 		c.validateUpdate(f, before)
@@ -108,6 +115,8 @@ func (c *Cluster) validateUpdate(f *findings.List, before *Cluster) {
 	path = networkSpecPath
 	frozenField(f, path.Child("privateDNSZone"), now.NetworkSpec.PrivateDNSZone, was.NetworkSpec.PrivateDNSZone, whyEndpoint)
 	frozenField(f, path.Child("privateDNSZoneName"), now.NetworkSpec.PrivateDNSZoneName, was.NetworkSpec.PrivateDNSZoneName, whyEndpoint)
+	frozenField(f, path.Child("privateDNSRecordName"), now.NetworkSpec.PrivateDNSRecordName, was.NetworkSpec.PrivateDNSRecordName, whyEndpoint)
+	frozenField(f, path.Child("privateDNSZoneSubscriptionID"), now.NetworkSpec.PrivateDNSZoneSubscriptionID, was.NetworkSpec.PrivateDNSZoneSubscriptionID, whyEndpoint)
 	if now.NetworkSpec.PrivateDNSZoneResourceGroup != now.ResourceGroup || was.NetworkSpec.PrivateDNSZoneResourceGroup != was.ResourceGroup {
 		frozenField(f, path.Child("privateDNSZoneResourceGroup"), now.NetworkSpec.PrivateDNSZoneResourceGroup, was.NetworkSpec.PrivateDNSZoneResourceGroup, whyEndpoint)
 	}
@@ -211,7 +220,7 @@ func (c *Cluster) validateSubnetsUpdate(f *findings.List, before *Cluster) {
 		}
 		if now == nil {
 			if before.OwnsSubnet(was.Name) {
-				f.Warn(networkSpecPath.Child("subnets"), fmt.Sprintf("subnet %s is no longer wanted, and will be deleted once nothing uses it", was.Name))
+				f.Warn(networkSpecPath.Child("subnets"), fmt.Sprintf("subnet %s is no longer wanted, and will be deleted once nothing uses it; a template or pool that names it can then make no machine", was.Name))
 			}
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/yaml"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -36,7 +37,25 @@ func TestAzureClusterFaults(t *testing.T) {
 		tags = append(tags, fmt.Sprintf("t%d: v", i))
 	}
 	nodes := func(fields string) string { return "networkSpec: {subnets: [{role: node, " + fields + "}]}" }
+	endpoint := func(fields string) string {
+		return nodes(`privateEndpoints: [{name: pe, privateLinkServiceConnections: [{privateLinkServiceID: ` + demoStorageID + `}], ` + fields + `}]`)
+	}
+	private := func(fields string) string { return "networkSpec: {apiServerLB: {type: Internal, " + fields + "}}" }
+	const hub = "00000000-0000-0000-0000-0000000000b1"
 	for spec, want := range map[string]string{
+		`additionalTags: {` + strings.Join(tags[:15], ",") + `}, ` + private(""):                                                "additionalTags",
+		`additionalTags: {` + strings.Join(tags[:14], ",") + `}, ` + private(""):                                                "",
+		`additionalTags: {1st: a, second: b}, ` + private(""):                                                                   "additionalTags[1st]",
+		private(`privateLinks: [{name: door}]`):                                                                                 "",
+		private(`privateLinks: [{name: a}, {name: b}]`):                                                                         "apiServerLB.privateLinks[1].lbFrontendIPConfigNames[0]",
+		private(`privateLinks: [{name: a, autoApprovedSubscriptions: [x], natIpConfigurations: [{subnet: other}]}]`):            "apiServerLB.privateLinks[0].autoApprovedSubscriptions[0] apiServerLB.privateLinks[0].natIpConfigurations[0].subnet",
+		`networkSpec: {apiServerLB: {privateLinks: [{name: a}]}, nodeOutboundLB: {privateLinks: [{name: b}]}}`:                  "apiServerLB.privateLinks[0] nodeOutboundLB.privateLinks",
+		`subscriptionIdentities: [{subscriptionID: hub, name: a}]`:                                                              "subscriptionIdentities[0].subscriptionID",
+		`networkSpec: {vnet: {peerings: [{remoteVnetName: hub, subscriptionID: ` + hub + `}]}}`:                                 "vnet.peerings[0].resourceGroup",
+		`networkSpec: {apiServerLB: {type: Internal}, privateDNSRecordName: Prod_1, privateDNSZoneSubscriptionID: ` + hub + `}`: "privateDNSRecordName privateDNSZoneResourceGroup",
+		// Only Azure knows the range of a subnet that the spec just names.
+		`networkSpec: {vnet: {name: theirs}, apiServerLB: {type: Internal, frontendIPs: [{name: a, privateIP: 172.30.0.9}]}}`: "",
+
 		`location: East US, azureEnvironment: azureusgovernment, resourceGroup: Größe_(1)`: "",
 		`location: "", azureEnvironment: Mars, identityRef: null`:                          "location azureEnvironment identityRef",
 		`identityRef: {kind: Secret, name: ""}`:                                            "identityRef.kind identityRef.name",
@@ -58,11 +77,14 @@ func TestAzureClusterFaults(t *testing.T) {
 		// The default ranges overlap, but subnets that exist have their own.
 		`networkSpec: {subnets: [{role: cluster}, {role: control-plane}]}`: "",
 
-		nodes(`name: "a b", cidrBlocks: [10.1.0.1/16]`):                                                                                              "subnets[0].name subnets[0].cidrBlocks[0]",
+		nodes(`name: "a b", cidrBlocks: [10.1.0.1/16]`):                                                                                              "subnets[0].cidrBlocks[0] subnets[0].name",
 		nodes(`natGateway: {ip: {name: pip-demo-apiserver}}`):                                                                                        "apiServerLB.frontendIPs[0].publicIP.name",
 		nodes(`serviceEndpoints: [{service: Storage, locations: []}]`):                                                                               "subnets[0].serviceEndpoints[0].service subnets[0].serviceEndpoints[0].locations",
 		nodes(`serviceEndpoints: [{service: Microsoft.Sql, locations: ["East US"]}]`):                                                                "",
 		nodes(`privateEndpoints: [{name: pe, privateIPAddresses: [10.0.0.9]}]`):                                                                      "subnets[0].privateEndpoints[0].privateLinkServiceConnections subnets[0].privateEndpoints[0].privateIPAddresses[0]",
+		endpoint(`privateIPAddresses: [10.1.0.9]`):                                                                                                   "subnets[0].privateEndpoints[0].memberNames",
+		endpoint(`privateIPAddresses: [10.1.0.9], memberNames: [blob]`):                                                                              "subnets[0].privateEndpoints[0].groupID",
+		endpoint(`privateIPAddresses: [10.1.0.9], memberNames: [blob], groupID: blob`):                                                               "",
 		nodes(`privateEndpoints: [{name: pe, privateLinkServiceConnections: [{}]}]`):                                                                 "subnets[0].privateEndpoints[0].privateLinkServiceConnections[0].privateLinkServiceID",
 		nodes(`privateEndpoints: [{name: pe, privateLinkServiceConnections: [{privateLinkServiceID: ` + strings.ToUpper(demoStorageID) + `}]}]`):     "",
 		nodes(`securityGroup: {securityRules: [{name: a, priority: 99, source: a, sources: [b]}]}`):                                                  "subnets[0].securityGroup.securityRules[0].priority subnets[0].securityGroup.securityRules[0].sources",
@@ -82,6 +104,34 @@ func TestAzureClusterFaults(t *testing.T) {
 		t.Run(spec, func(t *testing.T) {
 			wantFaultsAt(t, cluster.Validate(demoAzureCluster(t, spec), nil, specs.Options{}), want)
 		})
+	}
+}
+
+func TestTheMostRangesAreAdmittedAndAnOverlapAmongThemIsFound(t *testing.T) {
+	obj := demoAzureCluster(t, "")
+	for i := range 256 {
+		s := infrav1.SubnetSpec{Name: fmt.Sprint("s", i), Role: infrav1.SubnetNode}
+		for j := range 64 {
+			s.CIDRBlocks = append(s.CIDRBlocks, fmt.Sprintf("10.%d.%d.0/24", i, j))
+		}
+		obj.Spec.NetworkSpec.Subnets = append(obj.Spec.NetworkSpec.Subnets, s)
+	}
+	obj.Spec.NetworkSpec.Subnets[0].Role = infrav1.SubnetControlPlane
+	wantFaultsAt(t, cluster.Validate(obj, nil, specs.Options{}), "")
+	obj.Spec.NetworkSpec.Subnets[200].CIDRBlocks[63] = "10.7.9.128/25"
+	wantFaultsAt(t, cluster.Validate(obj, nil, specs.Options{}), "subnets[200].cidrBlocks")
+}
+
+func TestAnAddressIsCheckedAgainstTheRealRangeOfItsSubnet(t *testing.T) {
+	for address, want := range map[string]string{"172.30.0.9": "<nil>", "10.0.0.9": "172.30.0.0/24"} {
+		c, err := cluster.New(clusterNamed("demo"), demoAzureCluster(t, `networkSpec: {vnet: {name: theirs}, subnets: [{name: all, role: cluster}],
+			apiServerLB: {type: Internal, frontendIPs: [{name: a, privateIP: `+address+`}]}}`), specs.Options{})
+		if err == nil {
+			err = c.Observe(cluster.Observed{VnetCIDRs: []string{"172.30.0.0/16"}, SubnetCIDRs: map[string][]string{"all": {"172.30.0.0/24"}}})
+		}
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v", address, err)
+		}
 	}
 }
 
@@ -157,12 +207,14 @@ func TestAzureClusterWarnings(t *testing.T) {
 	old := demoAzureCluster(t, "")
 	reconcileCluster(t, old, specs.Options{}, ownedVnet)
 	for spec, want := range map[string]string{
-		`networkSpec: {vnet: {tags: {a: b}}}`:                                   "spec.networkSpec.vnet.tags: has no effect",
-		`networkSpec: {vnet: {id: other}}`:                                      "spec.networkSpec.vnet.id: has no effect",
-		`networkSpec: {subnets: [{role: node, securityGroup: {tags: {a: b}}}]}`: "subnets[0].securityGroup.tags: has no effect",
-		`networkSpec: {nodeOutboundLB: {frontendIPs: [{name: f}]}}`:             "nodeOutboundLB.frontendIPs: has no effect",
-		`networkSpec: {subnets: [{name: extra, role: node}]}`:                   "subnet demo-node-subnet is no longer wanted",
-		`failureDomains: {"9": {}}`:                                             "spec.failureDomains[9]: has no effect",
+		`networkSpec: {vnet: {tags: {a: b}}}`:                                                   "spec.networkSpec.vnet.tags: has no effect",
+		`networkSpec: {vnet: {id: other}}`:                                                      "spec.networkSpec.vnet.id: has no effect",
+		`networkSpec: {subnets: [{role: node, securityGroup: {tags: {a: b}}}]}`:                 "subnets[0].securityGroup.tags: has no effect",
+		`networkSpec: {nodeOutboundLB: {frontendIPs: [{name: f}]}}`:                             "nodeOutboundLB.frontendIPs: has no effect",
+		`networkSpec: {subnets: [{name: extra, role: node}]}`:                                   "subnet demo-node-subnet is no longer wanted",
+		`networkSpec: {subnets: [{name: demo-node-subnet, role: node}, {name: b, role: node}]}`: "a new machine or pool that names no subnet may stall",
+		`failureDomains: {"1": {}, "2": {}, "3": {}}`:                                           "no zone is left for the control plane",
+		`failureDomains: {"9": {}}`:                                                             "spec.failureDomains[9]: has no effect",
 	} {
 		got := cluster.Warnings(editSpec(t, old, spec), old, specs.Options{})
 		if len(got) != 1 || !strings.Contains(got[0], want) {
@@ -190,7 +242,18 @@ func TestAzureClusterTemplateAdmission(t *testing.T) {
 	wantFaultsAt(t, cluster.ValidateTemplate(template(``), template(asCAPZStoresIt), opts), "")
 	wantFaultsAt(t, cluster.ValidateTemplate(template(`additionalTags: {a: b}`), template(``), opts), "template.spec")
 	wantFaultsAt(t, cluster.ValidateTemplate(template(`location: eastus`), template(``), opts), "template.spec")
-	wantFaultsAt(t, cluster.ValidateTemplate(template(`networkSpec: {apiServerLB: {sku: Basic}}`), nil, opts), "template.spec.networkSpec.apiServerLB.sku")
+	wantFaultsAt(t, cluster.ValidateTemplate(template(`networkSpec: {vnet: {cidrBlocks: [10.0.0.1/8]}}`), nil, opts), "template.spec.networkSpec.vnet.cidrBlocks[0]")
+
+	// A class's patch may replace a stand-in. What the class has made from the template has had its patches.
+	for spec, path := range map[string]string{`location: SET_BY_CLASS`: "template.spec.location", `networkSpec: {apiServerLB: {sku: Basic}}`: "template.spec.networkSpec.apiServerLB.sku"} {
+		obj := template(spec)
+		wantFaultsAt(t, cluster.ValidateTemplate(obj, nil, opts), "")
+		if warnings := cluster.TemplateWarnings(obj, nil, opts); !strings.Contains(fmt.Sprint(warnings), path+": ") {
+			t.Errorf("%s: got warnings %q", spec, warnings)
+		}
+		obj.Labels = map[string]string{clusterv1.ClusterTopologyOwnedLabel: ""}
+		wantFaultsAt(t, cluster.ValidateTemplate(obj, nil, opts), path)
+	}
 }
 
 func TestAzureClusterIdentityAdmission(t *testing.T) {

@@ -31,6 +31,7 @@ type cloudConfig struct {
 	VnetResourceGroup            string `json:"vnetResourceGroup"`
 	SubnetName                   string `json:"subnetName"`
 	RouteTableName               string `json:"routeTableName"`
+	RouteTableResourceGroup      string `json:"routeTableResourceGroup"`
 	LoadBalancerSKU              string `json:"loadBalancerSku"`
 	LoadBalancerName             string `json:"loadBalancerName"`
 	MaximumLoadBalancerRuleCount int    `json:"maximumLoadBalancerRuleCount"`
@@ -107,6 +108,7 @@ func (c *Cluster) baseCloudConfig() cloudConfig {
 		SecurityGroupName:            nodes.SecurityGroup.Name,
 		SecurityGroupResourceGroup:   vnet.ResourceGroup,
 		RouteTableName:               nodes.RouteTable.Name,
+		RouteTableResourceGroup:      vnet.ResourceGroup,
 		VMType:                       "vmss",
 		LoadBalancerSKU:              standardSKU,
 		MaximumLoadBalancerRuleCount: maxLoadBalancerRules,

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
+	asoannotations "github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
@@ -41,6 +43,8 @@ type Cluster struct {
 	subnets []*subnet
 	zones   []string
 	pins    clusterPins
+	// ofTemplate is set for a cluster that stands for a template.
+	ofTemplate bool
 }
 
 // Observed is what ASO has seen in Azure. A zero field means that nothing is known.
@@ -52,6 +56,8 @@ type Observed struct {
 	// VnetCIDRs and SubnetCIDRs, by subnet name, are the address ranges in Azure.
 	VnetCIDRs   []string
 	SubnetCIDRs map[string][]string
+	// RoutedSubnets names the subnets that have a NAT gateway or a route table.
+	RoutedSubnets []string
 	// APIServerFQDN is the DNS name of the API server's public IP, if that is the user's own.
 	APIServerFQDN string
 }
@@ -108,6 +114,9 @@ func (c *Cluster) Spec() *infrav1.AzureClusterSpec { return &c.spec }
 
 // Catalog returns the catalog that the cluster was resolved with.
 func (c *Cluster) Catalog() *catalog.Catalog { return c.opts.Catalog }
+
+// APIServerPort returns the port on the control plane machines.
+func (c *Cluster) APIServerPort() int32 { return c.apiServerPort }
 
 // InPublicCloud is false in Azure's sovereign clouds.
 func (c *Cluster) InPublicCloud() bool { return c.spec.AzureEnvironment == publicCloud }
@@ -177,11 +186,40 @@ func (c *Cluster) ExtendedLocation() *network.ExtendedLocation {
 
 // ObjectMeta returns the metadata of the ASO object for an Azure ID.
 func (c *Cluster) ObjectMeta(id string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
+	meta := metav1.ObjectMeta{
 		Name:        specs.ObjectName(c.name, id),
 		Namespace:   c.namespace,
 		Annotations: map[string]string{genruntime.ResourceIDAnnotation: id},
 	}
+	if other := c.OtherSubscriptions(id); len(other) > 0 {
+		meta.Annotations[asoannotations.PerResourceSecret] = specs.CredentialName(c.name, other[0])
+	}
+	return meta
+}
+
+// OtherSubscriptions returns, in lower case, those that Azure IDs lie in, but for the cluster's own.
+func (c *Cluster) OtherSubscriptions(ids ...string) []string {
+	other := sets.New[string]()
+	for _, id := range ids {
+		if !strings.HasPrefix(id, "/subscriptions/"+c.spec.SubscriptionID+"/") {
+			other.Insert(specs.Subscription(id))
+		}
+	}
+	return sets.List(other.Delete("", strings.ToLower(c.spec.SubscriptionID)))
+}
+
+// HubSubscriptions returns the other subscriptions in which the cluster has a peering or a DNS record.
+func (c *Cluster) HubSubscriptions() []string {
+	var ids []string
+	for _, peering := range c.spec.NetworkSpec.Vnet.Peerings {
+		if peering.Sides != infrav1.PeeringForward {
+			ids = append(ids, c.remoteVnetID(peering))
+		}
+	}
+	if c.hasPrivateDNS() {
+		ids = append(ids, c.privateDNSZoneID())
+	}
+	return c.OtherSubscriptions(ids...)
 }
 
 // tags returns a cluster resource's tags. An empty role or name adds no tag.

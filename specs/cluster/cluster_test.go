@@ -133,7 +133,7 @@ func TestClusterResources(t *testing.T) {
 		},
 		"the bastion's security group is attached and not created": {
 			spec: `additionalTags: {team: a}, bastionSpec: {azureBastion: {subnet: {securityGroup: {name: mine}}}}`,
-			want: map[string]string{demoSubnets + "AzureBastionSubnet": "networkSecurityGroups/mine", "networkSecurityGroups/mine": "-", "bastionHosts/demo-azure-bastion": "!team"},
+			want: map[string]string{demoSubnets + "AzureBastionSubnet": "networkSecurityGroups/mine", "networkSecurityGroups/mine": "-", "bastionHosts/demo-azure-bastion": "team"},
 		},
 		"a private endpoint that awaits approval": {
 			spec: `location: East US, networkSpec: {subnets: [{role: node, privateEndpoints: [{name: pe, manualApproval: true, privateLinkServiceConnections: [{privateLinkServiceID: ` + demoStorageID + `}]}]}]}`,

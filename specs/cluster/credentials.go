@@ -2,7 +2,9 @@ package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	asoconfig "github.com/Azure/azure-service-operator/v2/pkg/common/config"
@@ -24,12 +26,12 @@ type Credential struct {
 	Secret map[string][]byte
 }
 
-// ASOSecretData returns the whole of the Secret with which ASO acts for the cluster.
+// ASOSecretData returns the whole of the Secret with which ASO acts for the cluster, in its own subscription or in another.
 // ASO goes by which keys are present, so the data must replace what the Secret held.
-func (c *Cluster) ASOSecretData(cred Credential) (map[string][]byte, error) {
+func (c *Cluster) ASOSecretData(cred Credential, otherSubscription string) (map[string][]byte, error) {
 	identity := cred.Identity.Spec
 	data := map[string][]byte{
-		asoconfig.AzureSubscriptionID: []byte(c.spec.SubscriptionID),
+		asoconfig.AzureSubscriptionID: []byte(cmp.Or(otherSubscription, c.spec.SubscriptionID)),
 		asoconfig.AzureTenantID:       []byte(strings.TrimSpace(identity.TenantID)),
 		asoconfig.AzureClientID:       []byte(strings.TrimSpace(identity.ClientID)),
 	}
@@ -62,6 +64,12 @@ func (c *Cluster) ASOSecretData(cred Credential) (map[string][]byte, error) {
 		return nil, err
 	}
 	return data, nil
+}
+
+// SameSignIn reports whether the data of two such Secrets name one principal, with one secret.
+func SameSignIn(a, b map[string][]byte) bool {
+	return !slices.ContainsFunc([]string{asoconfig.AzureTenantID, asoconfig.AzureClientID, asoconfig.AzureClientSecret, asoconfig.AzureClientCertificate},
+		func(key string) bool { return !bytes.Equal(bytes.TrimSpace(a[key]), bytes.TrimSpace(b[key])) })
 }
 
 // text returns a value of the Secret without the line ending that echo or an editor adds.

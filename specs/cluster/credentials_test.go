@@ -50,7 +50,7 @@ func TestASOSecretData(t *testing.T) {
 			for key, value := range tc.secret {
 				cred.Secret[key] = []byte(value)
 			}
-			secret, err := reconcileCluster(t, demoAzureCluster(t, tc.cluster), specs.Options{}, ownedVnet).ASOSecretData(cred)
+			secret, err := reconcileCluster(t, demoAzureCluster(t, tc.cluster), specs.Options{}, ownedVnet).ASOSecretData(cred, "")
 			if tc.wantErr != "" {
 				if err == nil || !strings.Contains(err.Error(), tc.wantErr) || strings.Contains(err.Error(), "s3cret") {
 					t.Errorf("got error %v", err)

@@ -23,7 +23,6 @@ const (
 	privateIPOffset    = 100
 	defaultIdleTimeout = 4
 	maxOutboundIPs     = 16
-	apiServerRecord    = "apiserver"
 )
 
 // resolve computes the effective spec, and the pins that will keep it as it is.
@@ -42,6 +41,7 @@ func (c *Cluster) resolve() {
 	fill(&spec.NetworkSpec.PrivateDNSZone, "System")
 	fill(&spec.NetworkSpec.PrivateDNSZoneName, c.name+".capz.io")
 	fill(&spec.NetworkSpec.PrivateDNSZoneResourceGroup, spec.ResourceGroup)
+	fill(&spec.NetworkSpec.PrivateDNSRecordName, "apiserver")
 
 	c.resolveZones()
 	pinned := c.resolveVnet(seen)
@@ -142,12 +142,15 @@ func (c *Cluster) resolveAPIServerLB(pinned networkPins) {
 		fill(&frontend.PrivateIP, choosePrivateIP(c.controlPlaneSubnet().CIDRBlocks, pinned.PrivateIP))
 		c.pins.PrivateIP = frontend.PrivateIP
 	}
+	for i := range lb.PrivateLinks {
+		c.resolvePrivateLink(&lb.PrivateLinks[i], lb)
+	}
 }
 
 // choosePrivateIP keeps to the pinned address, or else the usual one, if the subnet holds it.
 func choosePrivateIP(cidrs []string, pinned string) string {
 	for _, address := range []string{pinned, defaultPrivateIP} {
-		if assignable(cidrs, address) {
+		if rangesOf(cidrs).assignable(address) {
 			return address
 		}
 	}
@@ -217,7 +220,7 @@ func (c *Cluster) resolveEndpoint(seen *Observed) {
 
 	var usual infrav1.APIEndpoint
 	if lb := c.spec.NetworkSpec.APIServerLB; lb != nil {
-		usual = infrav1.APIEndpoint{Host: apiServerRecord + "." + c.spec.NetworkSpec.PrivateDNSZoneName, Port: c.apiServerPort}
+		usual = infrav1.APIEndpoint{Host: c.spec.NetworkSpec.PrivateDNSRecordName + "." + c.spec.NetworkSpec.PrivateDNSZoneName, Port: c.apiServerPort}
 		if frontend := publicFrontend(lb); frontend != nil {
 			usual.Host = frontend.PublicIP.DNSName
 		}

@@ -19,7 +19,8 @@ import (
 const richSubnet = `{role: node,
 	securityGroup: {securityRules: [{name: web, priority: 300, destinationPorts: "80", ` + anyToAny + `}]},
 	serviceEndpoints: [{service: Microsoft.Storage, locations: [eastus]}],
-	privateEndpoints: [{name: pe, privateLinkServiceConnections: [{privateLinkServiceID: ` + demoStorageID + `}]}]}`
+	natGateway: {ip: {ipTags: [{type: a, tag: b}]}},
+	privateEndpoints: [{name: pe, privateIPAddresses: [10.1.0.9], memberNames: [blob], groupID: blob, privateLinkServiceConnections: [{privateLinkServiceID: ` + demoStorageID + `}]}]}`
 
 // clusterOutcome returns all that an AzureCluster leads to.
 func clusterOutcome(t *testing.T, obj *infrav1.AzureCluster) string {
@@ -31,17 +32,19 @@ func clusterOutcome(t *testing.T, obj *infrav1.AzureCluster) string {
 	if err != nil {
 		return err.Error()
 	}
-	credential, err := c.ASOSecretData(servicePrincipal())
-	return spectest.JSON(t, clusterObjects(c), c.Endpoint(), c.FailureDomains(), c.Warnings(), c.MayCreate(c.VnetID()), obj.IdentityKey(), credential, fmt.Sprint(err), azureJSON(t, c, ""))
+	credential, err := c.ASOSecretData(servicePrincipal(), "")
+	return spectest.JSON(t, clusterObjects(c), c.Endpoint(), c.FailureDomains(), c.Warnings(), c.MayCreate(c.VnetID()), obj.IdentityKeys(), credential, fmt.Sprint(err), azureJSON(t, c, ""))
 }
 
 func TestEveryAzureClusterFieldIsHeeded(t *testing.T) {
 	var bases []infrav1.AzureClusterSpec
 	for _, spec := range []string{
-		`failureDomains: {"1": {}}, bastionSpec: {azureBastion: {sku: Standard}},
+		`failureDomains: {"1": {}}, bastionSpec: {azureBastion: {sku: Standard, publicIP: {ipTags: [{type: a, tag: b}]}}},
+			subscriptionIdentities: [{subscriptionID: 00000000-0000-0000-0000-0000000000b1, name: hub}],
 			networkSpec: {subnets: [` + richSubnet + `], vnet: {peerings: [{remoteVnetName: hub}]}, additionalAPIServerLBPorts: [{name: extra, port: 9345}],
-			apiServerLB: {frontendIPs: [{name: f, publicIP: {}}]}}`,
-		`networkSpec: {apiServerLB: {type: Internal}, controlPlaneOutboundLB: {}}`,
+			apiServerLB: {frontendIPs: [{name: f, publicIP: {ipTags: [{type: a, tag: b}]}}]}}`,
+		`networkSpec: {apiServerLB: {type: Internal, privateLinks: [{name: door}]}, controlPlaneOutboundLB: {}}`,
+		`extendedLocation: {name: la, type: EdgeZone}`,
 	} {
 		bases = append(bases, demoAzureCluster(t, spec).Spec)
 	}
@@ -50,7 +53,7 @@ func TestEveryAzureClusterFieldIsHeeded(t *testing.T) {
 		obj.Spec = spec
 		return clusterOutcome(t, obj)
 	}
-	unheeded := spectest.Unheeded(t, bases, map[string]string{"networkSpec.privateDNSZone": `"None"`, "controlPlaneEnabled": "false"}, render)
+	unheeded := spectest.Unheeded(t, bases, map[string]string{"networkSpec.privateDNSZone": `"None"`, "controlPlaneEnabled": "false", "networkSpec.vnet.peerings[].sides": `"Forward"`}, render)
 
 	// The fields below these make no difference, because the whole draws a warning.
 	for path, spec := range map[string]string{
@@ -64,6 +67,12 @@ func TestEveryAzureClusterFieldIsHeeded(t *testing.T) {
 			t.Errorf("%s: got warnings %q", path, warnings)
 		}
 		unheeded = slices.DeleteFunc(unheeded, func(leaf string) bool { return strings.HasPrefix(leaf, path) })
+	}
+	// These are refused as a whole.
+	for _, lb := range []string{"nodeOutboundLB", "controlPlaneOutboundLB"} {
+		spec := `networkSpec: {apiServerLB: {type: Internal}, ` + lb + `: {privateLinks: [{name: door}]}}`
+		wantFaultsAt(t, cluster.Validate(demoAzureCluster(t, spec), nil, specs.Options{}), lb+".privateLinks")
+		unheeded = slices.DeleteFunc(unheeded, func(leaf string) bool { return strings.HasPrefix(leaf, "networkSpec."+lb+".privateLinks") })
 	}
 	if len(unheeded) > 0 {
 		t.Errorf("give these fields an effect, a fault or a warning:\n%s", strings.Join(unheeded, "\n"))
@@ -96,7 +105,7 @@ func TestEveryAzureClusterIdentityFieldIsHeeded(t *testing.T) {
 	}}
 	unheeded := spectest.Unheeded(t, []infrav1.AzureClusterIdentitySpec{selective, byExpression}, nil, func(spec infrav1.AzureClusterIdentitySpec) string {
 		cred.Identity.Spec = spec
-		data, dataErr := c.ASOSecretData(cred)
+		data, dataErr := c.ASOSecretData(cred, "")
 		allowed, allowErr := cred.Identity.Allows(namespace)
 		secret, _ := cred.Identity.SecretKey()
 		return fmt.Sprint(data, dataErr, allowed, allowErr, secret,

@@ -86,7 +86,7 @@ func clusterObjects(c *cluster.Cluster) []genruntime.ARMMetaObject {
 		spectest.Objects(c.APIServerLoadBalancers()), spectest.Objects(c.ControlPlaneOutboundLoadBalancers()), spectest.Objects(c.NodeOutboundLoadBalancers()),
 		spectest.Objects(c.PrivateDNSZones()), spectest.Objects(c.PrivateDNSLinks()),
 		spectest.Objects(c.PrivateDNSARecords()), spectest.Objects(c.PrivateDNSAAAARecords()),
-		spectest.Objects(c.PrivateEndpoints()), spectest.Objects(c.BastionHosts()),
+		spectest.Objects(c.PrivateEndpoints()), spectest.Objects(c.PrivateLinkServices()), spectest.Objects(c.BastionHosts()),
 	)
 }
 

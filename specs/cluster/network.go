@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -127,6 +128,9 @@ func (c *Cluster) Subnets() []*network.VirtualNetworksSubnet {
 		if c.attachesGateway(s) {
 			spec.NatGateway = subResource(c.natGatewayID(s.NatGateway.Name))
 		}
+		if c.hasPrivateLink(s) {
+			spec.PrivateLinkServiceNetworkPolicies = new(network.SubnetPropertiesFormat_PrivateLinkServiceNetworkPolicies_Disabled)
+		}
 		for _, endpoint := range s.ServiceEndpoints {
 			service := network.ServiceEndpointPropertiesFormat{Service: new(endpoint.Service)}
 			for _, location := range endpoint.Locations {
@@ -140,17 +144,20 @@ func (c *Cluster) Subnets() []*network.VirtualNetworksSubnet {
 }
 
 func (c *Cluster) remoteVnetID(peering infrav1.VnetPeeringSpec) string {
-	return armid.Network(armid.Group(c.spec.SubscriptionID, peering.ResourceGroup), "virtualNetworks", peering.RemoteVnetName)
+	return armid.Network(armid.Group(cmp.Or(peering.SubscriptionID, c.spec.SubscriptionID), peering.ResourceGroup), "virtualNetworks", peering.RemoteVnetName)
 }
 
-// Peerings returns both directions of each peering.
+// Peerings returns the halves of each peering that are the cluster's to make.
 func (c *Cluster) Peerings() []*network.VirtualNetworksVirtualNetworkPeering {
 	var peerings []*network.VirtualNetworksVirtualNetworkPeering
 	for _, peering := range c.spec.NetworkSpec.Vnet.DeepCopy().Peerings {
 		remote := c.remoteVnetID(peering)
-		peerings = append(peerings,
-			c.peering(c.VnetID(), remote, peering.ForwardPeeringProperties),
-			c.peering(remote, c.VnetID(), peering.ReversePeeringProperties))
+		if peering.Sides != infrav1.PeeringReverse {
+			peerings = append(peerings, c.peering(c.VnetID(), remote, peering.ForwardPeeringProperties))
+		}
+		if peering.Sides != infrav1.PeeringForward {
+			peerings = append(peerings, c.peering(remote, c.VnetID(), peering.ReversePeeringProperties))
+		}
 	}
 	return peerings
 }
@@ -194,8 +201,7 @@ func (c *Cluster) BastionHosts() []*network.BastionHost {
 				PublicIPAddress:           subResource(c.PublicIPID(bastion.PublicIP.Name)),
 				Subnet:                    subResource(c.SubnetID(bastion.Subnet.Name)),
 			}},
-			// CAPZ gives a bastion none of the additional tags.
-			Tags: tags.Set{Role: "Bastion", Name: bastion.Name}.Build(c.name),
+			Tags: c.tags("Bastion", bastion.Name),
 		},
 	}}
 }

@@ -37,7 +37,9 @@ type subnetPin struct {
 	Role  infrav1.SubnetRole `json:"role"`
 	CIDRs []string           `json:"cidrs,omitempty"`
 	// Foreign says that the CIDRs were read from a subnet that is not the cluster's.
-	Foreign    bool   `json:"foreign,omitempty"`
+	Foreign bool `json:"foreign,omitempty"`
+	// Routed says that such a subnet has a NAT gateway or a route table.
+	Routed     bool   `json:"routed,omitempty"`
 	NATGateway string `json:"natGateway,omitempty"`
 	// RouteTable is set for the control plane, which borrows one.
 	RouteTable string `json:"routeTable,omitempty"`

@@ -183,7 +183,7 @@ func TestClusterAsCAPZStoredItEqualsItsManifest(t *testing.T) {
 
 			cred := servicePrincipal()
 			cred.Identity = spectest.OfKind[infrav1.AzureClusterIdentity](t, objects)[0]
-			credential, err := fresh.ASOSecretData(cred)
+			credential, err := fresh.ASOSecretData(cred, "")
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/pinned"
 )
 
@@ -33,6 +32,10 @@ type subnet struct {
 	rank int
 	// foreign says that the CIDRs were read from a subnet that is not the cluster's.
 	foreign bool
+	// routed says that such a subnet has a NAT gateway or a route table.
+	routed bool
+	// ranges are those of the effective CIDRs.
+	ranges ranges
 }
 
 func (s *subnet) holdsNodes() bool {
@@ -75,6 +78,12 @@ func (c *Cluster) SubnetNames(roles ...infrav1.SubnetRole) (names []string) {
 	return names
 }
 
+// HasEgress reports whether a subnet is known to have a way out to the internet, besides Azure's default one.
+func (c *Cluster) HasEgress(name string) bool {
+	s := c.subnetNamed(name)
+	return c.spec.NetworkSpec.NodeOutboundLB != nil || (s != nil && (s.routed || c.attachesGateway(s)))
+}
+
 func (c *Cluster) subnetNamed(name string) *subnet {
 	return c.firstSubnet(func(s *subnet) bool { return strings.EqualFold(s.Name, name) })
 }
@@ -109,25 +118,30 @@ func (c *Cluster) resolveSubnets(seen *Observed, pinned networkPins) {
 	c.matchPins(pinned.Subnets)
 
 	c.pins.NodeIndex = pinned.NodeIndex
+	var pinnedCIDRs [][]string
+	for _, pin := range pinned.Subnets {
+		pinnedCIDRs = append(pinnedCIDRs, pin.CIDRs)
+	}
+	pinnedRanges := rangesOf(pinnedCIDRs...)
 	defaults := make([]subnetDefaults, len(c.subnets))
 	for i, s := range c.subnets {
 		index := 0
 		if s.pin != nil {
 			fill(&s.Name, s.pin.Name)
 		} else if s.given.Role == infrav1.SubnetNode {
-			index = c.nextNodeIndex(s, pinned.Subnets)
+			index = c.nextNodeIndex(s, pinned.Subnets, pinnedRanges)
 		}
 		defaults[i] = c.defaultsFor(s.Role, index)
 		fill(&s.Name, defaults[i].name)
 	}
 	c.resolveOwnSubnets(seen, pinned)
 	for i, s := range c.subnets {
-		c.resolveSubnet(s, defaults[i], seen.SubnetCIDRs[strings.ToLower(s.Name)])
+		c.resolveSubnet(s, defaults[i], seen)
 	}
 
 	slices.SortStableFunc(c.subnets, func(a, b *subnet) int { return cmp.Compare(a.rank, b.rank) })
 	for _, s := range c.subnets {
-		pin := subnetPin{Name: s.Name, Role: s.Role, CIDRs: s.CIDRBlocks, Foreign: s.foreign, NATGateway: s.NatGateway.Name}
+		pin := subnetPin{Name: s.Name, Role: s.Role, CIDRs: s.CIDRBlocks, Foreign: s.foreign, Routed: s.routed, NATGateway: s.NatGateway.Name}
 		if s.Role == infrav1.SubnetControlPlane {
 			fill(&s.RouteTable.Name, c.nodeSubnet().RouteTable.Name)
 			pin.RouteTable = s.RouteTable.Name
@@ -173,15 +187,26 @@ func servesRole(subnets []infrav1.SubnetSpec, role infrav1.SubnetRole) bool {
 
 // matchPins pairs subnets with their pins: by name, or for an entry without one by the best clue that it has.
 func (c *Cluster) matchPins(pins []subnetPin) {
-	unnamed := func(s *subnet, pin subnetPin) bool {
-		return s.Name == "" && s.Role == pin.Role && strings.HasPrefix(pin.Name, c.defaultsFor(s.Role, 0).name)
+	digests, pinRanges := map[*subnet]string{}, make([]ranges, len(pins))
+	for _, s := range c.subnets {
+		if s.Name == "" {
+			digests[s], s.ranges = s.digest(), rangesOf(s.CIDRBlocks)
+		}
 	}
-	clues := []func(*subnet, subnetPin) bool{
-		func(s *subnet, pin subnetPin) bool { return strings.EqualFold(s.Name, pin.Name) },
-		func(s *subnet, pin subnetPin) bool { return unnamed(s, pin) && s.digest() == pin.Digest },
-		func(s *subnet, pin subnetPin) bool { return unnamed(s, pin) && cidrsOverlap(s.CIDRBlocks, pin.CIDRs) },
-		func(s *subnet, pin subnetPin) bool {
-			return unnamed(s, pin) && s.NatGateway.Name != "" && s.NatGateway.Name == pin.NATGateway
+	for i := 0; i < len(pins) && len(digests) > 0; i++ {
+		pinRanges[i] = rangesOf(pins[i].CIDRs)
+	}
+	unnamed := func(s *subnet, i int) bool {
+		return s.Name == "" && s.Role == pins[i].Role && strings.HasPrefix(pins[i].Name, c.defaultsFor(s.Role, 0).name)
+	}
+	clues := []func(*subnet, int) bool{
+		func(s *subnet, i int) bool { return strings.EqualFold(s.Name, pins[i].Name) },
+		func(s *subnet, i int) bool { return digests[s] == pins[i].Digest && unnamed(s, i) },
+		func(s *subnet, i int) bool {
+			return slices.ContainsFunc(s.ranges, pinRanges[i].overlaps) && unnamed(s, i)
+		},
+		func(s *subnet, i int) bool {
+			return s.NatGateway.Name != "" && s.NatGateway.Name == pins[i].NATGateway && unnamed(s, i)
 		},
 		unnamed,
 	}
@@ -189,7 +214,7 @@ func (c *Cluster) matchPins(pins []subnetPin) {
 	for _, matches := range clues {
 		for _, s := range c.subnets {
 			for i := 0; i < len(pins) && s.pin == nil; i++ {
-				if !taken[i] && matches(s, pins[i]) {
+				if !taken[i] && matches(s, i) {
 					s.pin, s.rank, taken[i] = &pins[i], i, true
 				}
 			}
@@ -204,14 +229,12 @@ func (s *subnet) digest() string {
 
 // nextNodeIndex gives a new node subnet an index whose defaults no pinned subnet has,
 // not even one that has just left the spec and is still in Azure.
-func (c *Cluster) nextNodeIndex(s *subnet, pins []subnetPin) int {
+func (c *Cluster) nextNodeIndex(s *subnet, pins []subnetPin, taken ranges) int {
 	for {
 		c.pins.NodeIndex++
 		defaults := c.defaultsFor(infrav1.SubnetNode, c.pins.NodeIndex)
-		if !slices.ContainsFunc(pins, func(pin subnetPin) bool {
-			return pin.Name == defaults.name || pin.NATGateway == defaults.natGateway ||
-				len(s.CIDRBlocks) == 0 && cidrsOverlap(pin.CIDRs, []string{defaults.cidr})
-		}) {
+		rangeTaken := len(s.CIDRBlocks) == 0 && slices.ContainsFunc(prefixes([]string{defaults.cidr}), taken.overlaps)
+		if !rangeTaken && !slices.ContainsFunc(pins, func(pin subnetPin) bool { return pin.Name == defaults.name || pin.NATGateway == defaults.natGateway }) {
 			return c.pins.NodeIndex
 		}
 	}
@@ -232,13 +255,14 @@ func (c *Cluster) resolveOwnSubnets(seen *Observed, pinned networkPins) {
 	c.pins.OwnSubnets = slices.Compact(own)
 }
 
-func (c *Cluster) resolveSubnet(s *subnet, defaults subnetDefaults, observed []string) {
-	pin := cmp.Or(s.pin, &subnetPin{})
+func (c *Cluster) resolveSubnet(s *subnet, defaults subnetDefaults, seen *Observed) {
+	pin, observed := cmp.Or(s.pin, &subnetPin{}), seen.SubnetCIDRs[strings.ToLower(s.Name)]
 	s.foreign = !c.OwnsSubnet(s.Name) && (len(observed) > 0 || pin.Foreign)
 	if s.foreign {
-		s.CIDRBlocks = nil
+		s.CIDRBlocks, s.routed = nil, containsFold(seen.RoutedSubnets, s.Name) || (len(observed) == 0 && pin.Routed)
 	}
 	s.CIDRBlocks = firstNonEmpty(s.CIDRBlocks, observed, pin.CIDRs, []string{defaults.cidr})
+	s.ranges = rangesOf(s.CIDRBlocks)
 
 	fill(&s.SecurityGroup.Name, defaults.securityGroup)
 	for i := range s.SecurityGroup.SecurityRules {
@@ -255,7 +279,6 @@ func (c *Cluster) resolveSubnet(s *subnet, defaults subnetDefaults, observed []s
 		fill(&s.NatGateway.IP.Name, "pip-"+s.NatGateway.Name)
 	}
 	for i := range s.PrivateEndpoints {
-		endpoint := &s.PrivateEndpoints[i]
-		endpoint.Location = cmp.Or(catalog.NormalizeRegion(endpoint.Location), c.spec.Location)
+		c.resolvePrivateEndpoint(&s.PrivateEndpoints[i])
 	}
 }

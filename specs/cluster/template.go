@@ -30,7 +30,7 @@ func ValidateTemplate(obj, old *infrav1.AzureClusterTemplate, opts specs.Options
 	return faults
 }
 
-// TemplateWarnings says which fields of a template have no effect.
+// TemplateWarnings says which fields of a template have no effect, or need a patch.
 func TemplateWarnings(obj, _ *infrav1.AzureClusterTemplate, opts specs.Options) []string {
 	warnings := checkTemplate(obj, opts).Warnings
 	for i := range warnings {
@@ -46,7 +46,11 @@ func checkTemplate(template *infrav1.AzureClusterTemplate, opts specs.Options) *
 	fill(&spec.Location, "eastus")
 	fill(&spec.IdentityRef, &corev1.ObjectReference{Kind: identityKind})
 	fill(&spec.IdentityRef.Name, "identity")
-	return templateCluster(template, opts).validate()
+	c := templateCluster(template, opts)
+	f := c.validate()
+	f.Add(c.validateEdit()...)
+	f.LeaveToPatches(template)
+	return f
 }
 
 // templateCluster returns a cluster made from the template.
@@ -62,5 +66,6 @@ func templateCluster(template *infrav1.AzureClusterTemplate, opts specs.Options)
 		}
 	}
 	c, _ := resolveCluster(obj.Name, 0, obj, opts)
+	c.ofTemplate = true
 	return c
 }

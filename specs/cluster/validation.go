@@ -32,6 +32,7 @@ var (
 	vnetNames = findings.NewRule(`^[a-zA-Z0-9][\w.-]{0,62}\w$`,
 		"use 2 to 64 letters, digits, '_', '-' and '.', starting with a letter or digit and not ending in '-' or '.'")
 	subscriptionIDs = findings.NewRule(`^[\w-]*$`, "use the subscription's GUID alone")
+	guids           = findings.NewRule(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`, "use the subscription's GUID alone")
 	regionNames     = findings.NewRule(`^[a-z0-9-]+$`, `use an Azure region, such as "eastus" or "East US"`)
 )
 
@@ -46,6 +47,7 @@ func (c *Cluster) validate() *findings.List {
 	f := &findings.List{}
 	c.validateBasics(f)
 	c.validateIdentityRef(f)
+	c.validateSubscriptionIdentities(f)
 	c.validateVnet(f)
 	c.validateSubnets(f)
 	c.validateAPIServerLB(f)
@@ -53,6 +55,16 @@ func (c *Cluster) validate() *findings.List {
 	c.validatePrivateDNS(f)
 	c.validateBastion(f)
 	return f
+}
+
+// validateEdit finds what Azure would refuse of one resource. A stored cluster that has such a fault is still served, or its machines would stop too.
+func (c *Cluster) validateEdit() field.ErrorList {
+	f := &findings.List{}
+	c.validateZoneTags(f)
+	for _, s := range c.subnets {
+		validateMemberNames(f, s)
+	}
+	return f.Faults
 }
 
 func (c *Cluster) validateBasics(f *findings.List) {
@@ -65,6 +77,9 @@ func (c *Cluster) validateBasics(f *findings.List) {
 	}
 	if spec.ExtendedLocation != nil && !c.opts.EdgeZone {
 		f.Add(field.Forbidden(path.Child("extendedLocation"), "start the manager with --feature-gates=EdgeZone=true, or remove the field"))
+	}
+	if spec.ExtendedLocation != nil && spec.ExtendedLocation.Name == "" {
+		f.Add(field.Required(path.Child("extendedLocation", "name"), `name the edge zone, such as "losangeles"`))
 	}
 	if port := spec.ControlPlaneEndpoint.Port; port != 0 {
 		f.InRange(endpointPath.Child("port"), port, 1, maxPort)
@@ -105,6 +120,25 @@ func (c *Cluster) validateIdentityRef(f *findings.List) {
 	}
 }
 
+func (c *Cluster) validateSubscriptionIdentities(f *findings.List) {
+	for i, entry := range c.spec.SubscriptionIdentities {
+		path := clusterSpecPath.Child("subscriptionIdentities").Index(i).Child("subscriptionID")
+		f.Matches(path, entry.SubscriptionID, guids)
+		if f.Unique("subscription", path, entry.SubscriptionID); strings.EqualFold(entry.SubscriptionID, c.spec.SubscriptionID) {
+			f.Add(field.Invalid(path, entry.SubscriptionID, "is the cluster's own, where spec.identityRef applies; remove the entry"))
+		}
+	}
+}
+
+func validateOtherSubscription(f *findings.List, path *field.Path, id string, groupPath *field.Path, group string) {
+	if id == "" {
+		return
+	}
+	if f.Matches(path, id, guids); group == "" {
+		f.Add(field.Required(groupPath, "name the group in that subscription"))
+	}
+}
+
 func (c *Cluster) validateVnet(f *findings.List) {
 	vnet := c.spec.NetworkSpec.Vnet
 	f.Matches(vnetPath.Child("name"), vnet.Name, vnetNames)
@@ -127,6 +161,7 @@ func (c *Cluster) validateVnet(f *findings.List) {
 		if peering.ResourceGroup != c.spec.ResourceGroup {
 			f.Matches(path.Child("resourceGroup"), peering.ResourceGroup, groupNames)
 		}
+		validateOtherSubscription(f, path.Child("subscriptionID"), peering.SubscriptionID, path.Child("resourceGroup"), c.given.Spec.NetworkSpec.Vnet.Peerings[i].ResourceGroup)
 		f.Matches(namePath, name, vnetNames)
 		// Peerings and DNS links are named after the vnet alone, without its group.
 		f.Unique("peering", namePath, name)

@@ -17,8 +17,6 @@ const (
 )
 
 var (
-	privateDNSZoneNames = findings.NewRule(`^\w([\w-]{0,61}\w)?(\.\w([\w-]{0,61}\w)?)+$`,
-		"use a DNS name of two or more labels, such as cluster.example.com")
 	dnsNames = findings.NewRule(`^[a-zA-Z0-9][a-zA-Z0-9-]{0,62}(\.[\w-]+)*\.?$`,
 		"use a DNS name, such as my-cluster.eastus.cloudapp.azure.com")
 )
@@ -27,6 +25,11 @@ func validatePublicIP(f *findings.List, path *field.Path, ip infrav1.PublicIPSpe
 	claimName(f, "publicIP", path.Child("name"), ip.Name)
 	if ip.DNSName != "" {
 		f.Matches(path.Child("dnsName"), ip.DNSName, dnsNames)
+	}
+	for i, tag := range ip.IPTags {
+		if tag.Type == "" || tag.Tag == "" {
+			f.Add(field.Required(path.Child("ipTags").Index(i), "give both type and tag, such as RoutingPreference and Internet"))
+		}
 	}
 }
 
@@ -64,6 +67,7 @@ func (c *Cluster) validateAPIServerLB(f *findings.List) {
 		f.Add(field.NotSupported(path.Child("type"), lb.Type, []infrav1.LBType{infrav1.PublicLB, infrav1.InternalLB}))
 	}
 	c.validateAdditionalPorts(f)
+	c.validatePrivateLinks(f, lb)
 }
 
 func (c *Cluster) validateAPIServerFrontends(f *findings.List, lb *infrav1.LoadBalancerSpec) {
@@ -75,7 +79,7 @@ func (c *Cluster) validateAPIServerFrontends(f *findings.List, lb *infrav1.LoadB
 		case frontend.PublicIP == nil:
 			private++
 			if frontend.PrivateIP != "" {
-				validateAddress(f, path.Index(i).Child("privateIP"), frontend.PrivateIP, c.controlPlaneSubnet())
+				c.validateAddress(f, path.Index(i).Child("privateIP"), frontend.PrivateIP, c.controlPlaneSubnet())
 			}
 		case frontend.PrivateIP != "":
 			public++
@@ -134,31 +138,13 @@ func (c *Cluster) validateOutboundLB(f *findings.List, path *field.Path, lb, giv
 	if given == nil {
 		return
 	}
+	if len(given.PrivateLinks) > 0 {
+		f.Add(field.Forbidden(path.Child("privateLinks"), "only an Internal apiServerLB can have them; move them there"))
+	}
 	if given.Type != "" && given.Type != lb.Type || given.SKU != "" && given.SKU != lb.SKU {
 		f.Warn(path, "type and sku have no effect; an outbound load balancer is always Public and Standard")
 	}
 	if len(given.FrontendIPs) > 0 && !equality.Semantic.DeepEqual(given.FrontendIPs, lb.FrontendIPs) {
 		f.Warn(path.Child("frontendIPs"), "has no effect; the frontends come from frontendIPsCount")
-	}
-}
-
-func (c *Cluster) validatePrivateDNS(f *findings.List) {
-	given := c.given.Spec.NetworkSpec
-	namePath, groupPath := networkSpecPath.Child("privateDNSZoneName"), networkSpecPath.Child("privateDNSZoneResourceGroup")
-	if given.PrivateDNSZoneName != "" {
-		f.Matches(namePath, given.PrivateDNSZoneName, privateDNSZoneNames)
-		if c.APIServerIsPublic() {
-			f.Add(field.Forbidden(namePath, needsInternalLB))
-		} else if !*c.spec.ControlPlaneEnabled {
-			f.Warn(namePath, needsControlPlane)
-		}
-	}
-	if given.PrivateDNSZoneResourceGroup != "" {
-		f.Matches(groupPath, given.PrivateDNSZoneResourceGroup, groupNames)
-		if given.PrivateDNSZoneName == "" {
-			f.Add(field.Required(namePath, "name the zone that privateDNSZoneResourceGroup is for"))
-		} else if given.PrivateDNSZone == "None" {
-			f.Warn(groupPath, "has no effect while privateDNSZone is None")
-		}
 	}
 }

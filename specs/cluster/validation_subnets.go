@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"fmt"
-	"net/netip"
 	"strconv"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 )
 
@@ -29,18 +27,18 @@ var (
 func (c *Cluster) validateSubnets(f *findings.List) {
 	rules := map[string]infrav1.SecurityRule{}
 	gateways := map[string]*subnet{}
-	for i, s := range c.subnets {
+	c.validateRanges(f)
+	for _, s := range c.subnets {
 		claimName(f, "subnet", s.path.Child("name"), s.Name)
 		if s.Role == "" {
 			f.Add(field.Required(s.path.Child("role"), "use control-plane, node, cluster or bastion"))
 		}
 		warnIfOtherID(f, s.path, s.ID, c.SubnetID(s.Name))
-		c.validateSubnetCIDRs(f, s, c.subnets[:i])
 		c.validateSecurityGroup(f, s, rules)
 		validateAttached(f, s.path.Child("routeTable"), s.RouteTable.Name, s.RouteTable.ID, c.routeTableID)
 		c.validateNATGateway(f, s, gateways)
 		validateServiceEndpoints(f, s)
-		validatePrivateEndpoints(f, s)
+		c.validatePrivateEndpoints(f, s)
 	}
 }
 
@@ -50,52 +48,6 @@ func validateAttached(f *findings.List, path *field.Path, name, id string, idOf 
 		f.Matches(path.Child("name"), name, networkNames)
 	}
 	warnIfOtherID(f, path, id, idOf(name))
-}
-
-func validateCIDRs(f *findings.List, path *field.Path, cidrs []string) {
-	for i, cidr := range cidrs {
-		prefix, err := netip.ParsePrefix(cidr)
-		if err != nil {
-			f.Add(field.Invalid(path.Index(i), cidr, "use a CIDR, such as 10.1.0.0/16"))
-		} else if prefix != prefix.Masked() {
-			f.Add(field.Invalid(path.Index(i), cidr, fmt.Sprintf("Azure needs the first address of the range; use %s", prefix.Masked())))
-		}
-	}
-}
-
-func warnIfOverridden(f *findings.List, path *field.Path, given, actual []string) {
-	if len(given) > 0 && !sameSet(given, actual) {
-		f.Warn(path, fmt.Sprintf("has no effect, since the resource is not the cluster's; in Azure it has %v", actual))
-	}
-}
-
-// validateSubnetCIDRs is lenient with defaults until the vnet is known to be ours: an existing subnet's CIDRs replace them.
-func (c *Cluster) validateSubnetCIDRs(f *findings.List, s *subnet, earlier []*subnet) {
-	path := s.path.Child("cidrBlocks")
-	if s.foreign {
-		warnIfOverridden(f, path, s.given.CIDRBlocks, s.CIDRBlocks)
-		return
-	}
-	validateCIDRs(f, path, s.CIDRBlocks)
-	if c.foreignVnet() && !c.OwnsSubnet(s.Name) {
-		return
-	}
-	vnet := c.spec.NetworkSpec.Vnet.CIDRBlocks
-	certain := func(s *subnet) bool { return c.OwnsSubnet(s.Name) || len(s.given.CIDRBlocks) > 0 }
-	for _, prefix := range prefixes(s.CIDRBlocks) {
-		if !cidrsCover(vnet, prefix) {
-			// CAPZ checks only the first address, and does not check the bastion's subnet.
-			outside := !s.ofBastion && !cidrsOverlap(vnet, []string{prefix.String()})
-			f.AddOrWarn(outside || c.OwnsSubnet(s.Name), field.Invalid(path, prefix.String(),
-				fmt.Sprintf("set a range inside the vnet's %v, or widen %s", vnet, vnetPath.Child("cidrBlocks"))))
-		}
-	}
-	for _, other := range earlier {
-		if cidrsOverlap(s.CIDRBlocks, other.CIDRBlocks) {
-			f.AddOrWarn(certain(s) && certain(other), field.Invalid(path, s.CIDRBlocks,
-				fmt.Sprintf("overlaps %v of subnet %s; set a range that is free", other.CIDRBlocks, other.Name)))
-		}
-	}
 }
 
 // validateSecurityGroup takes the rules that earlier subnets have defined, by group and name.
@@ -189,42 +141,5 @@ func validateServiceEndpoints(f *findings.List, s *subnet) {
 		for j, location := range endpoint.Locations {
 			f.Matches(locations.Index(j), catalog.NormalizeRegion(location), serviceLocations)
 		}
-	}
-}
-
-func validatePrivateEndpoints(f *findings.List, s *subnet) {
-	if s.ofBastion && len(s.PrivateEndpoints) > 0 {
-		f.Warn(s.path.Child("privateEndpoints"), "has no effect, since the bastion's subnet can hold nothing else")
-		return
-	}
-	for i, endpoint := range s.PrivateEndpoints {
-		path := s.path.Child("privateEndpoints").Index(i)
-		claimName(f, "privateEndpoint", path.Child("name"), endpoint.Name)
-		connections := path.Child("privateLinkServiceConnections")
-		if len(endpoint.PrivateLinkServiceConnections) == 0 {
-			f.Add(field.Required(connections, "list the service to connect to"))
-		}
-		for j, connection := range endpoint.PrivateLinkServiceConnections {
-			if _, ok := armid.Parse(connection.PrivateLinkServiceID); !ok {
-				f.Add(field.Invalid(connections.Index(j).Child("privateLinkServiceID"), connection.PrivateLinkServiceID,
-					"use the service's Azure ID: /subscriptions/<id>/resourceGroups/<group>/providers/<provider>/<type>/<name>"))
-			}
-		}
-		for j, address := range endpoint.PrivateIPAddresses {
-			validateAddress(f, path.Child("privateIPAddresses").Index(j), address, s)
-		}
-		for j, id := range endpoint.ApplicationSecurityGroups {
-			if !armid.Is(id, "Microsoft.Network/applicationSecurityGroups") {
-				f.Add(field.Invalid(path.Child("applicationSecurityGroups").Index(j), id, "use the Azure ID of an application security group"))
-			}
-		}
-	}
-}
-
-func validateAddress(f *findings.List, path *field.Path, address string, s *subnet) {
-	// A CIDR that does not parse has a fault of its own.
-	if len(prefixes(s.CIDRBlocks)) > 0 && !assignable(s.CIDRBlocks, address) {
-		f.Add(field.Invalid(path, address, fmt.Sprintf(
-			"use an address in %v of subnet %s, other than the first four and the last, which Azure keeps", s.CIDRBlocks, s.Name)))
 	}
 }

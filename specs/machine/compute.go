@@ -6,6 +6,7 @@ import (
 	computedisk "github.com/Azure/azure-service-operator/v2/api/compute/v20240302"
 	computeset "github.com/Azure/azure-service-operator/v2/api/compute/v20241101"
 
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/aso"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/tags"
@@ -19,7 +20,7 @@ func (m *Machine) VirtualMachines() []*compute.VirtualMachine {
 		Owner:                  aso.OwnedBy(m.vm.Cluster.GroupID()),
 		Location:               new(m.vm.Cluster.Spec().Location),
 		ExtendedLocation:       m.vm.ExtendedLocation(),
-		Tags:                   m.vm.Tags(m.vm.Role, m.name),
+		Tags:                   m.Tags(),
 		HardwareProfile:        &compute.HardwareProfile{VmSize: new(m.vm.Spec.VMSize)},
 		OsProfile:              m.vm.OSProfile(m.ID()),
 		StorageProfile:         m.vm.StorageProfile(m.name),
@@ -49,6 +50,7 @@ func (m *Machine) VirtualMachines() []*compute.VirtualMachine {
 }
 
 // AvailabilitySets returns the set that the machine shares with the others of its group, if it has one.
+// They may differ in their own tags, so it has only the cluster's.
 func (m *Machine) AvailabilitySets() []*computeset.AvailabilitySet {
 	id := *m.pins.AvailabilitySet
 	if id == "" {
@@ -58,10 +60,12 @@ func (m *Machine) AvailabilitySets() []*computeset.AvailabilitySet {
 	return []*computeset.AvailabilitySet{{
 		ObjectMeta: m.vm.Cluster.ObjectMeta(id),
 		Spec: computeset.AvailabilitySet_Spec{
-			AzureName:                armid.Name(id),
-			Owner:                    aso.OwnedBy(m.vm.Cluster.GroupID()),
-			Location:                 new(m.vm.Cluster.Spec().Location),
-			Tags:                     m.vm.Tags(tags.CommonRole, armid.Name(id)),
+			AzureName: armid.Name(id),
+			Owner:     aso.OwnedBy(m.vm.Cluster.GroupID()),
+			Location:  new(m.vm.Cluster.Spec().Location),
+			Tags: tags.Set{
+				Role: tags.CommonRole, Name: armid.Name(id), Cloud: true, Additional: []infrav1.Tags{m.vm.Cluster.Spec().AdditionalTags},
+			}.Build(m.vm.Cluster.Name()),
 			Sku:                      &computeset.Sku{Name: new("Aligned")},
 			PlatformFaultDomainCount: &faultDomains,
 		},
@@ -85,8 +89,13 @@ func (m *Machine) RoleAssignments(principalID string) []*authorization.RoleAssig
 	return m.vm.RoleAssignments(principalID)
 }
 
-// Disks returns the managed disks that are made with the VM. The objects
-// serve only to delete what the VM left behind.
+// RoleSubscriptions returns the subscription of that role's scope, if it is not the cluster's.
+func (m *Machine) RoleSubscriptions() []string { return m.vm.RoleSubscriptions() }
+
+// Tags returns the VM's tags. Azure gives them to the disks that it makes for the VM.
+func (m *Machine) Tags() map[string]string { return m.vm.Tags(m.vm.Role, m.name) }
+
+// Disks returns the managed disks that are made with the VM. The objects serve only to change their tags, and to delete what the VM left behind.
 func (m *Machine) Disks() []*computedisk.Disk {
 	var names []string
 	if m.vm.Spec.OSDisk.DiffDiskSettings == nil {
@@ -103,6 +112,7 @@ func (m *Machine) Disks() []*computedisk.Disk {
 				AzureName:    name,
 				Owner:        aso.OwnedBy(m.vm.Cluster.GroupID()),
 				Location:     new(m.vm.Cluster.Spec().Location),
+				Tags:         m.Tags(),
 				CreationData: &computedisk.CreationData{CreateOption: new(computedisk.DiskCreateOption_Empty)},
 			},
 		})

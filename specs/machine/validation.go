@@ -25,7 +25,7 @@ func Validate(machine, old *infrav1.AzureMachine, _ specs.Options) field.ErrorLi
 	if old == nil {
 		return machineFaults(machine)
 	}
-	faults := vm.WithoutOldFaults(machineFaults(machine), machineFaults(old))
+	faults := findings.WithoutOldFaults(machineFaults(machine), machineFaults(old))
 	faults = append(faults, vm.ProviderIDFaults(old.Spec.ProviderID, machine.Spec.ProviderID)...)
 
 	pins, _ := pinned.Read[machinePins](old) // Unreadable pins must not block the update that repairs them.
@@ -73,16 +73,27 @@ func validateVMName(f *findings.List, path *field.Path, name string, spec *infra
 }
 
 // ValidateTemplate returns every fault of an AzureMachineTemplate. On create, old is nil.
-func ValidateTemplate(template, old *infrav1.AzureMachineTemplate, opts specs.Options) field.ErrorList {
-	f, path, spec := &findings.List{}, field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
-	vm.Validate(f, vm.Paths{Spec: path, Template: path}, spec)
-	vm.ValidateTemplate(f, path, spec)
+func ValidateTemplate(template, old *infrav1.AzureMachineTemplate, _ specs.Options) field.ErrorList {
+	faults := checkTemplate(template).Faults
 	if old == nil {
-		return f.Faults
+		return faults
 	}
-	faults := vm.WithoutOldFaults(f.Faults, ValidateTemplate(old, nil, opts))
-	for _, name := range vm.Changed(&old.Spec.Template.Spec, spec, vm.Pins{}) {
-		faults = append(faults, field.Forbidden(path.Child(name), vm.FrozenTemplateFix))
+	faults = findings.WithoutOldFaults(faults, checkTemplate(old).Faults)
+	for _, name := range vm.Changed(&old.Spec.Template.Spec, &template.Spec.Template.Spec, vm.Pins{}) {
+		faults = append(faults, field.Forbidden(vm.TemplatePath.Child(name), vm.FrozenTemplateFix))
 	}
 	return faults
+}
+
+// TemplateWarnings says which fields of a template need a patch.
+func TemplateWarnings(template, _ *infrav1.AzureMachineTemplate, _ specs.Options) []string {
+	return checkTemplate(template).Warnings
+}
+
+func checkTemplate(template *infrav1.AzureMachineTemplate) *findings.List {
+	f, spec := &findings.List{}, &template.Spec.Template.Spec
+	vm.Validate(f, vm.Paths{Spec: vm.TemplatePath, Template: vm.TemplatePath}, spec)
+	vm.ValidateTemplate(f, spec)
+	f.LeaveToPatches(template)
+	return f
 }

@@ -9,6 +9,8 @@ import (
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	"github.com/blang/semver/v4"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -31,6 +33,9 @@ const (
 	maxLinuxPrefix   = 58
 )
 
+// MaxInstances is the most that Azure lets a scale set hold.
+const MaxInstances = 1000
+
 // Input is all that a pool's Azure resources depend on.
 type Input struct {
 	Cluster *cluster.Cluster
@@ -41,8 +46,9 @@ type Input struct {
 	BootstrapData []byte
 	// GeneratedSSHKey is an authorized_keys line, used if the spec has none.
 	GeneratedSSHKey string
-	// ObservedMode is the mode of the scale set in Azure, if it has been seen. It wins over the pins and the spec.
-	ObservedMode infrav1.OrchestrationMode
+	// ObservedMode and ObservedZones are those of the scale set in Azure, if it has been seen. They win over the pins and the spec.
+	ObservedMode  infrav1.OrchestrationMode
+	ObservedZones []string
 }
 
 // Pool builds the ASO objects of a scale set and its instances.
@@ -58,7 +64,7 @@ type Pool struct {
 type poolPins struct {
 	vm.Pins
 	Mode infrav1.OrchestrationMode `json:"mode,omitempty"`
-	// Zones are the scale set's. Azure can add one, but never remove one.
+	// Zones are the scale set's. ASO's compute API can neither add nor remove one.
 	Zones []string `json:"zones,omitempty"`
 	// SSHKey is the fingerprint of the last key in the spec. CAPZ stored a random one, and stripping it must roll nothing.
 	SSHKey string `json:"sshKey,omitempty"`
@@ -76,12 +82,13 @@ func New(in Input) (*Pool, error) {
 	p := &Pool{
 		vm:    vm.New(in.Cluster, spec, vm.NodeRole, in.BootstrapData, in.GeneratedSSHKey),
 		given: pool.Spec.DeepCopy(),
-		name:  scaleSetName(pool),
+		name:  ScaleSetName(pool),
 		pins:  pins,
 	}
 	p.vm.TerminateNotice = p.given.Template.TerminateNotificationTimeout
+	p.resolveZones(owner.Spec.FailureDomains, in)
 	p.resolveMode(in.ObservedMode)
-	p.resolveZones(owner.Spec.FailureDomains)
+	p.pickZones(owner.Spec.FailureDomains)
 	if !p.CanRoll() {
 		p.vm.Warn("maxSurge and maxUnavailable both come to 0, so no change replaces an instance; raise one of them to roll the pool")
 	}
@@ -98,6 +105,13 @@ func New(in Input) (*Pool, error) {
 	p.vm.ResolveImage(f, paths, version, pool.Annotations)
 	p.vm.ResolvePins(f, paths, &p.pins.Pins, p.vm.Cluster.SubnetNames(infrav1.SubnetNode, infrav1.SubnetCluster))
 	p.validatePlacement(f, paths, version)
+	if replicas := ptr.Deref(owner.Spec.Replicas, 1); replicas > MaxInstances {
+		f.Add(field.Invalid(field.NewPath("MachinePool", "spec", "replicas"), replicas, fmt.Sprintf("a scale set holds %d instances; use fewer, or several pools", MaxInstances)))
+	}
+	if subnet := p.pins.Subnet; !p.uniform() && subnet != "" && !p.vm.Cluster.HasEgress(subnet) {
+		p.vm.Warn("subnet %s is not known to have a NAT gateway or a route table, and Azure gives a Flexible pool's VMs no way out by default; "+
+			"give it one, or set nodeOutboundLB on the AzureCluster", subnet)
+	}
 	p.model = p.hashModel(version) + bootstrapSuffix(owner.Spec.Template.Spec.Bootstrap.ConfigRef)
 	p.blocked = f.Faults.ToAggregate()
 	if p.blocked != nil && pool.Spec.ProviderID == "" && pool.DeletionTimestamp.IsZero() {
@@ -146,7 +160,8 @@ func poolVMSpec(given *infrav1.AzureMachinePoolSpec) *infrav1.AzureMachineSpec {
 	}
 }
 
-func scaleSetName(pool *infrav1.AzureMachinePool) string {
+// ScaleSetName is CAPZ's. It shortens a Windows pool's, so two pools can have the same.
+func ScaleSetName(pool *infrav1.AzureMachinePool) string {
 	switch {
 	case pool.Spec.ProviderID != "":
 		return armid.Name(pool.Spec.ProviderID)
@@ -167,14 +182,24 @@ func (p *Pool) resolveMode(observed infrav1.OrchestrationMode) {
 	}
 }
 
-func (p *Pool) resolveZones(failureDomains []string) {
-	sorted := func(zones []string) []string { return slices.Compact(slices.Sorted(slices.Values(zones))) }
-	p.zones = sorted(failureDomains)
-	if p.given.ProviderID == "" {
-		p.pins.Zones = nil // Nothing binds a set that does not exist yet.
+// resolveZones settles the set's zones. Nothing binds a set that does not exist yet, or that CAPZ made and ASO has yet to read.
+func (p *Pool) resolveZones(failureDomains []string, in Input) {
+	switch {
+	case in.ObservedMode != "":
+		p.pins.Zones = sets.List(sets.New(in.ObservedZones...))
+	case p.given.ProviderID == "" || p.pins.Mode == "":
+		p.pins.Zones = sets.List(sets.New(failureDomains...))
 	}
-	p.pins.Zones = sorted(slices.Concat(p.pins.Zones, p.zones))
-	if len(p.zones) < len(p.pins.Zones) && (p.uniform() || len(p.zones) == 0) {
+}
+
+// pickZones settles which of the set's zones get new instances.
+func (p *Pool) pickZones(failureDomains []string) {
+	wanted, ofSet := sets.New(failureDomains...), sets.New(p.pins.Zones...)
+	if added := wanted.Difference(ofSet); len(added) > 0 {
+		p.vm.Warn("no instance goes to zones %q, because a scale set cannot gain a zone; create a new pool to use them", sets.List(added))
+	}
+	p.zones = sets.List(wanted.Intersection(ofSet))
+	if len(p.zones) < len(ofSet) && (p.uniform() || len(p.zones) == 0) {
 		p.zones = p.pins.Zones
 		p.vm.Warn("instances still go to zones %q, because Azure cannot take a zone from a scale set; create a new pool to use fewer", p.zones)
 	}
@@ -190,7 +215,7 @@ func (p *Pool) validatePlacement(f *findings.List, paths vm.Paths, kubernetesVer
 	for _, zone := range p.zones {
 		p.vm.ValidateZone(f, paths, zone, "exclude the zone by removing it from the MachinePool's spec.failureDomains")
 	}
-	if catalog.NormalizeRegion(p.given.Location) != p.vm.Cluster.Spec().Location {
+	if location := catalog.NormalizeRegion(p.given.Location); location != "" && location != p.vm.Cluster.Spec().Location {
 		f.Add(field.Invalid(paths.Spec.Child("location"), p.given.Location, "a scale set must be in its vnet's region; use "+p.vm.Cluster.Spec().Location))
 	}
 	if p.uniform() && ptr.Deref(p.pins.AcceleratedNetworking, false) && !ptr.Deref(p.vm.Size.AcceleratedNetworking, true) {
@@ -240,6 +265,14 @@ func (p *Pool) Image() *infrav1.Image { return p.vm.Spec.Image.DeepCopy() }
 
 // Model returns a short hash that changes exactly when the instances need replacing.
 func (p *Pool) Model() string { return p.model }
+
+// Capacity returns what each Node offers, for scaling from zero.
+func (p *Pool) Capacity() (corev1.ResourceList, *infrav1.NodeInfo) {
+	return vm.Capacity(p.vm.Spec, p.vm.Size)
+}
+
+// RoleSubscriptions returns the subscription of the role's scope, if it is not the cluster's.
+func (p *Pool) RoleSubscriptions() []string { return p.vm.RoleSubscriptions() }
 
 // NeedsSSHKey reports whether new instances depend on GeneratedSSHKey.
 func (p *Pool) NeedsSSHKey() bool { return p.vm.LacksSSHKey() }

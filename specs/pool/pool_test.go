@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
@@ -60,6 +61,7 @@ func TestPoolObjects(t *testing.T) {
 		{"what CAPZ dropped", "extendedLocation: {name: la, type: EdgeZone}",
 			"template: {dataDisks: [{nameSuffix: a, diskSizeGB: 4, cachingType: ReadOnly}], securityProfile: {securityType: TrustedLaunch, uefiSettings: {vTpmEnabled: true}}}",
 			[]string{"caching:ReadOnly,createOption:Empty,diskSizeGB:4,lun:0,name:pool_a", "securityType:TrustedLaunch", "extendedLocation:{name:la"}},
+		{"an ephemeral disk takes only ReadOnly", "", "template: {osDisk: {diffDiskSettings: {option: Local}}}", []string{"osDisk:{caching:ReadOnly"}},
 		{"spot", "", "template: {spotVMOptions: {}}", []string{"priority:Spot", "!evictionPolicy"}},
 		{"ephemeral spot", "", "template: {spotVMOptions: {}, osDisk: {diffDiskSettings: {option: Local}}}", []string{"evictionPolicy:Delete"}},
 	} {
@@ -76,12 +78,47 @@ func TestAnExistingSetKeepsItsModeAndZones(t *testing.T) {
 	in.AzureMachinePool.Spec.OrchestrationMode, in.MachinePool.Spec.FailureDomains = infrav1.OrchestrationFlexible, []string{"3"}
 
 	pool := mustPool(t, in)
-	vmtest.WantParts(t, vmtest.Flat(t, pool.UniformScaleSets(1)), "zoneBalance:true,zones:[1,2,3]")
-	vmtest.WantParts(t, fmt.Sprint(pool.Warnings()), "stays Uniform", "cannot take a zone")
+	vmtest.WantParts(t, vmtest.Flat(t, pool.UniformScaleSets(1)), "zoneBalance:true,zones:[1,2]")
+	vmtest.WantParts(t, fmt.Sprint(pool.Warnings()), "stays Uniform", "cannot take a zone", "cannot gain a zone")
 
-	in.ObservedMode = infrav1.OrchestrationFlexible
+	// Azure's word wins over pins that hold a zone which it refused.
+	in.ObservedMode, in.ObservedZones, in.MachinePool.Spec.FailureDomains = infrav1.OrchestrationFlexible, []string{"1", "3"}, []string{"2", "3"}
 	pool = mustPool(t, in)
-	vmtest.WantParts(t, vmtest.Flat(t, pool.FlexibleScaleSets())+fmt.Sprint(pool.Zones()), "zones:[1,2,3]", "[3]")
+	vmtest.WantParts(t, vmtest.Flat(t, pool.FlexibleScaleSets())+fmt.Sprint(pool.Zones()), "zones:[1,3]", "[3]")
+
+	in.ObservedZones = nil
+	pool = mustPool(t, in)
+	vmtest.WantParts(t, vmtest.Flat(t, pool.FlexibleScaleSets())+fmt.Sprint(pool.Zones()), "!zones", "[]")
+}
+
+func TestMoreReplicasThanASetHoldsAreRefused(t *testing.T) {
+	in := poolInput(t, "", existingSet)
+	for replicas, want := range map[int32]string{MaxInstances: "<nil>", MaxInstances + 1: "spec.replicas"} {
+		in.MachinePool.Spec.Replicas = &replicas
+		vmtest.WantParts(t, fmt.Sprint(mustPool(t, in).Blocked()), want)
+	}
+}
+
+func TestWhatLeavesAUniformSetsSpecIsTurnedOffOrRefused(t *testing.T) {
+	set := mustPool(t, poolInput(t, "", "")).UniformScaleSets(1)[0]
+	TurnOff(&set.Spec, compute.VirtualMachineScaleSet_STATUS{
+		Identity: &compute.VirtualMachineScaleSetIdentity_STATUS{},
+		VirtualMachineProfile: &compute.VirtualMachineScaleSetVMProfile_STATUS{
+			ScheduledEventsProfile: &compute.ScheduledEventsProfile_STATUS{}, SecurityProfile: &compute.SecurityProfile_STATUS{EncryptionAtHost: new(true)},
+		},
+	})
+	vmtest.WantParts(t, vmtest.Flat(t, set), "identity:{type:None}", "terminateNotificationProfile:{enable:false}", "encryptionAtHost:false")
+
+	for fields, path := range map[string]string{
+		"spotVMOptions: {}": "spotVMOptions", "dataDisks: [{nameSuffix: a, diskSizeGB: 4}]": "dataDisks",
+		"securityProfile: {securityType: TrustedLaunch, uefiSettings: {vTpmEnabled: true}}":         "securityProfile.uefiSettings",
+		"image: {marketplace: {publisher: p, offer: o, sku: s, version: v, thirdPartyImage: true}}": "image.plan",
+	} {
+		for mode, want := range map[string]string{"": "spec.template." + path, flexible: "!spec."} {
+			old, now := poolInput(t, "", mode+existingSet+"template: {"+fields+"}"), poolInput(t, "", mode+existingSet)
+			vmtest.WantParts(t, fmt.Sprint(Validate(now.AzureMachinePool, old.AzureMachinePool, specs.Options{MachinePool: true})), want)
+		}
+	}
 }
 
 func TestAFaultyPoolStaysDeletableAndCreatesNothing(t *testing.T) {

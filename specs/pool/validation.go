@@ -27,7 +27,7 @@ func Validate(pool, old *infrav1.AzureMachinePool, _ specs.Options) field.ErrorL
 		}
 		return faults
 	}
-	return slices.Concat(vm.WithoutOldFaults(faults, poolFaults(old)), vm.ProviderIDFaults(old.Spec.ProviderID, pool.Spec.ProviderID), frozenPoolFaults(pool, old))
+	return slices.Concat(findings.WithoutOldFaults(faults, poolFaults(old)), vm.ProviderIDFaults(old.Spec.ProviderID, pool.Spec.ProviderID), frozenPoolFaults(pool, old))
 }
 
 func poolFaults(pool *infrav1.AzureMachinePool) field.ErrorList {
@@ -37,7 +37,7 @@ func poolFaults(pool *infrav1.AzureMachinePool) field.ErrorList {
 	vm.ValidateOptionalID(f, path.Child("providerID"), armid.FromProviderID(spec.ProviderID), "Microsoft.Compute/virtualMachineScaleSets")
 	pins, fault := pinned.Read[poolPins](pool)
 	f.Add(fault)
-	name, limit, namePath := scaleSetName(pool), vm.MaxName, field.NewPath("metadata", "name")
+	name, limit, namePath := ScaleSetName(pool), vm.MaxName, field.NewPath("metadata", "name")
 	if cmp.Or(pins.Mode, pool.Spec.OrchestrationMode) != infrav1.OrchestrationFlexible {
 		limit = maxLinuxPrefix
 		if vm.IsWindows(spec) && strings.Contains(name, ".") {
@@ -79,7 +79,8 @@ func frozenPoolFaults(pool, old *infrav1.AzureMachinePool) field.ErrorList {
 	uniform := cmp.Or(pins.Mode, old.Spec.OrchestrationMode) != infrav1.OrchestrationFlexible
 	changed := vm.Changed(before, after, pins.Pins)
 
-	refuse(catalog.NormalizeRegion(old.Spec.Location) != catalog.NormalizeRegion(pool.Spec.Location), paths.Spec.Child("location"), fixed)
+	oldRegion, newRegion := catalog.NormalizeRegion(old.Spec.Location), catalog.NormalizeRegion(pool.Spec.Location)
+	refuse(oldRegion != "" && newRegion != "" && oldRegion != newRegion, paths.Spec.Child("location"), fixed)
 	oldCount, newCount := old.Spec.PlatformFaultDomainCount, pool.Spec.PlatformFaultDomainCount
 	refuse(!ptr.Equal(oldCount, newCount) && (uniform || ptr.Deref(oldCount, 1) != ptr.Deref(newCount, 1)), paths.Spec.Child("platformFaultDomainCount"), fixed)
 	refuse(vm.IsWindows(before) != vm.IsWindows(after), paths.Template.Child("osDisk", "osType"), fixed)
@@ -96,6 +97,11 @@ func frozenPoolFaults(pool, old *infrav1.AzureMachinePool) field.ErrorList {
 	refuse(slices.Contains(changed, "disableVMBootstrapExtension") && !ptr.Deref(before.DisableVMBootstrapExtension, true),
 		paths.Template.Child("disableVMBootstrapExtension"), "ASO cannot remove an extension from a Uniform set")
 
+	for _, path := range lasting(paths.Template, before, after) {
+		refuse(true, path, "a Uniform set keeps what it is not sent, and this has no value that turns it off")
+	}
+	refuse((before.SpotVMOptions == nil) != (after.SpotVMOptions == nil), paths.Template.Child("spotVMOptions"), "Azure cannot turn spot on or off on a Uniform set")
+
 	oldRole, newRole := vm.Canonical(before, pins.Pins, "").SystemAssignedIdentityRole, vm.Canonical(after, pins.Pins, "").SystemAssignedIdentityRole
 	if oldRole.Name != "" && after.Identity == infrav1.VMIdentitySystemAssigned {
 		path := paths.Spec.Child("systemAssignedIdentityRole")
@@ -106,25 +112,36 @@ func frozenPoolFaults(pool, old *infrav1.AzureMachinePool) field.ErrorList {
 }
 
 // ValidateTemplate returns every fault of an AzureMachinePoolTemplate. On create, old is nil.
-func ValidateTemplate(template, old *infrav1.AzureMachinePoolTemplate, opts specs.Options) field.ErrorList {
-	f, path, pool := &findings.List{}, field.NewPath("spec", "template", "spec"), &template.Spec.Template.Spec
+func ValidateTemplate(template, old *infrav1.AzureMachinePoolTemplate, _ specs.Options) field.ErrorList {
+	faults, pool := checkTemplate(template).Faults, &template.Spec.Template.Spec
+	if old == nil {
+		return faults
+	}
+	faults = findings.WithoutOldFaults(faults, checkTemplate(old).Faults)
+	before := &old.Spec.Template.Spec
+	changed := append(vm.Changed(poolVMSpec(before), poolVMSpec(pool), vm.Pins{}), vm.ChangedFields(scaleSetFields(before), scaleSetFields(pool))...)
+	if len(changed) > 0 {
+		faults = append(faults, field.Forbidden(vm.TemplatePath, fmt.Sprintf("the update changes %s, but %s", strings.Join(changed, ", "), vm.FrozenTemplateFix)))
+	}
+	return faults
+}
+
+// TemplateWarnings says which fields of a template need a patch.
+func TemplateWarnings(template, _ *infrav1.AzureMachinePoolTemplate, _ specs.Options) []string {
+	return checkTemplate(template).Warnings
+}
+
+func checkTemplate(template *infrav1.AzureMachinePoolTemplate) *findings.List {
+	f, path, pool := &findings.List{}, vm.TemplatePath, &template.Spec.Template.Spec
 	spec := poolVMSpec(pool)
 	vm.Validate(f, poolPaths(path), spec)
-	vm.ValidateTemplate(f, path, spec)
+	vm.ValidateTemplate(f, spec)
 	validateScaleSet(f, path, pool)
 	if len(pool.ProviderIDList) > 0 {
 		f.Add(field.Forbidden(path.Child("providerIDList"), "the controller sets it, so leave it out of a template"))
 	}
-	if old == nil {
-		return f.Faults
-	}
-	faults := vm.WithoutOldFaults(f.Faults, ValidateTemplate(old, nil, opts))
-	before := &old.Spec.Template.Spec
-	changed := append(vm.Changed(poolVMSpec(before), spec, vm.Pins{}), vm.ChangedFields(scaleSetFields(before), scaleSetFields(pool))...)
-	if len(changed) > 0 {
-		faults = append(faults, field.Forbidden(path, fmt.Sprintf("the update changes %s, but %s", strings.Join(changed, ", "), vm.FrozenTemplateFix)))
-	}
-	return faults
+	f.LeaveToPatches(template)
+	return f
 }
 
 // scaleSetFields returns the effective values of the fields that poolVMSpec leaves out.

@@ -15,6 +15,7 @@ func TestAlone(t *testing.T) {
 	t.Run("SplitByNamespace", testSplitByNamespace)
 	t.Run("SplitByWatchFilter", testSplitByWatchFilter)
 	t.Run("Settings", testSettings)
+	t.Run("LiveTags", testLiveTags)
 	t.Run("StoredClusters", testStoredClusters)
 	t.Run("Move", testMove)
 	t.Run("TheCheckerCatchesAWritableObject", testTheChecker)

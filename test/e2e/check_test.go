@@ -44,15 +44,17 @@ func TestCheckNamesWhatStandsInTheWay(t *testing.T) {
 	lost := f.newCluster("lost", func(spec *infrav1.AzureClusterSpec) { spec.IdentityRef.Name = "nobody" }).azure
 	nvme := f.newCluster("none").newWorker("nvme", func(spec *infrav1.AzureMachineSpec) {
 		spec.ProviderID = "azure://" + f.account + "/resourceGroups/none/providers/Microsoft.Compute/virtualMachines/nvme"
-		spec.OSDisk.CachingType = "ReadOnly"
+		spec.VMSize, spec.OSDisk.CachingType = "Standard_D2ds_v6", "ReadOnly"
 		spec.OSDisk.DiffDiskSettings = &infrav1.DiffDiskSettings{Option: "Local", Placement: infrav1.PlacementNvmeDisk}
 	}).azure
+	outside := f.newCluster("outside").external().azure
 	objects := []client.Object{
-		nvme, lost, f.newCluster("keyless").azure, deployment("capz-controller-manager", labels),
+		nvme, outside, lost, f.newCluster("keyless").azure, deployment("capz-controller-manager", labels),
 		deployment("aso", map[string]string{"app.kubernetes.io/name": "azure-service-operator", "app.kubernetes.io/version": "v2.19.0"}),
 	}
 	f.create(objects...)
 	defer f.remove(objects...)
+	f.Expect(f.Client.Status().Patch(f.ctx, outside, client.RawPatch(types.MergePatchType, []byte(`{"status": {"ready": true}}`)))).To(Succeed())
 	secret := &corev1.Secret{ObjectMeta: f.meta("sp")}
 	f.edit(secret, func() { secret.Data = map[string][]byte{"password": []byte(clientSecret)} })
 
@@ -62,6 +64,8 @@ func TestCheckNamesWhatStandsInTheWay(t *testing.T) {
 		`fail +identities +AzureCluster `+f.namespace+`/lost: .*nobody does not exist\n +Fix: `,
 		`fail +identities .*clientSecret.*\n +Fix: correct Secret `+f.namespace+`/sp`,
 		`warn +specs +AzureMachine `+f.namespace+`/nvme .*NvmeDisk.*\n +Fix: `,
+		`warn +specs +AzureMachine `+f.namespace+`/nvme .*NVMe-only size.*\n +Fix: `,
+		`warn +specs +AzureCluster `+f.namespace+`/outside .*status.ready.*\n +Fix: .*initialization.provisioned`,
 		`fail +capz +CAPZ is running.*\n +Fix: .*--replicas=0`,
 	)
 }

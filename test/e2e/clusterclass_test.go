@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,12 +15,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
 
 func TestAClusterClassComesUpRollsAndThenRests(t *testing.T) {
 	f := newFixture(t, calm)
-	f.Expect(f.ApplyKubeadm(f.ctx, f.namespace, append(f.defaultClass(), f.renderFlavor("topology", "classy")...)...)).To(Succeed())
+	objects := f.renderFlavor("topology", "classy")
+	topology := azuresim.Document(objects[len(objects)-1].Object).Object("spec.topology")
+	topology.Append("workers.machinePools", azuresim.Document{"class": "pool", "name": "mp-0", "replicas": 0})
+	for name, value := range map[string]string{
+		"additionalTags": `{"team": "a"}`, "vnet": `{"name": "net", "cidrBlocks": ["10.9.0.0/16"]}`, "subnets": `[{"name": "all", "role": "cluster", "cidrBlocks": ["10.9.0.0/20"]}]`,
+	} {
+		topology.Append("variables", azuresim.Document{"name": name, "value": json.RawMessage(value)})
+	}
+	f.Expect(f.ApplyKubeadm(f.ctx, f.namespace, append(f.defaultClass(), objects...)...)).To(Succeed())
 	cluster := &clusterv1.Cluster{ObjectMeta: f.meta("classy")}
 	awaitSizes := func(sizes ...string) {
 		t.Helper()
@@ -35,14 +45,16 @@ func TestAClusterClassComesUpRollsAndThenRests(t *testing.T) {
 		}).WithPolling(time.Second).Should(Succeed())
 		f.Eventually(f.condition(cluster, clusterv1.ClusterTopologyReconciledCondition)).Should(HavePrefix("True"))
 	}
-	awaitSizes("Standard_D2s_v3", "Standard_D2s_v3")
+	awaitSizes("Standard_D2s_v5", "Standard_D2s_v5")
+	f.Expect(f.Cloud.IDs(f.account)).To(ContainElement(HaveSuffix("/virtualNetworks/net/subnets/all")))
+	f.Eventually(func() []string { return f.idsWith("mp-0") }).Should(ConsistOf(WithTransform(func(id string) string { return f.inAzure(id).String("tags.team") }, Equal("a"))))
 
 	f.edit(cluster, func() {
 		variables := cluster.Spec.Topology.Variables
 		i := slices.IndexFunc(variables, func(v clusterv1.ClusterVariable) bool { return v.Name == "workerMachineType" })
-		variables[i].Value.Raw = []byte(`"Standard_D4s_v3"`)
+		variables[i].Value.Raw = []byte(`"Standard_D4s_v5"`)
 	})
-	awaitSizes("Standard_D2s_v3", "Standard_D4s_v3")
+	awaitSizes("Standard_D2s_v5", "Standard_D4s_v5")
 
 	var settled map[string]string
 	f.Eventually(func() bool {

@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -47,6 +48,18 @@ func (f *fixture) cloudConfig(owner string) func() (azuresim.Document, error) {
 			return nil, err
 		}
 		return config, json.Unmarshal([]byte(data["azure.json"]), &config)
+	}
+}
+
+// signedIn returns a function for Eventually that gives an identity's condition as "Status Reason".
+func (f *fixture) signedIn(name string) func() (string, error) {
+	return func() (text string, _ error) {
+		identity := &infrav1.AzureClusterIdentity{ObjectMeta: f.meta(name)}
+		err := f.read(identity)
+		for _, condition := range identity.Status.Conditions {
+			text = fmt.Sprint(condition.Status, " ", condition.Reason)
+		}
+		return text, err
 	}
 }
 
@@ -118,15 +131,26 @@ func TestEveryIdentityTypeGivesASOExactlyItsKeys(t *testing.T) {
 func TestARotatedSecretAndANewIdentityTakeEffectWithoutARestart(t *testing.T) {
 	f := newFixture(t, calm)
 	c := f.newBareCluster("rotate").up()
-	f.create(c.newMachineTemplate("template", "Standard_D2s_v3"))
+	template, old := c.newMachineTemplate("template", "Standard_D2s_v3"), c.newWorker("old").up()
+	f.create(template)
 	f.Eventually(f.cloudConfig("template")).Should(HaveKeyWithValue("aadClientSecret", clientSecret))
+	f.Eventually(f.signedIn("id")).Should(HavePrefix("True"))
+	// A bootstrap config may still name the Secret of a template that has been renamed and pruned.
+	f.Expect(f.Client.Delete(f.ctx, template, client.PropagationPolicy(metav1.DeletePropagationForeground))).To(Succeed())
+	f.awaitGone(template)
 
 	password := f.secret("sp")
 	f.Cloud.SetClientSecret(f.clientID(), "rotated")
+	f.edit(password, func() { password.Data["clientSecret"] = []byte("mistyped") })
+	f.Eventually(f.signedIn("id")).Should(Equal("False AADSTS7000215"))
 	f.edit(password, func() { password.Data["clientSecret"] = []byte("rotated") })
+	f.Eventually(f.signedIn("id")).Should(HavePrefix("True"))
 	f.Eventually(f.secretData("rotate-aso-secret")).Should(HaveKeyWithValue("AZURE_CLIENT_SECRET", "rotated"))
 	f.Eventually(f.cloudConfig("template")).Should(HaveKeyWithValue("aadClientSecret", "rotated"))
 	c.newWorker("by-password").up()
+	f.Expect(f.condition(c.azure, "MachineCredentialsCurrent")()).To(HavePrefix("False OldCredential: 1 machines"))
+	old.down()
+	f.Eventually(f.condition(c.azure, "MachineCredentialsCurrent")).Should(BeEmpty())
 
 	identity := f.newIdentity("certificate", infrav1.AzureClusterIdentitySpec{Type: infrav1.ServicePrincipalCertificate, ClientSecret: corev1.SecretReference{Name: "cert"}})
 	f.create(identity, &corev1.Secret{ObjectMeta: f.meta("cert"), StringData: map[string]string{"certificate": f.newCertificate()}})

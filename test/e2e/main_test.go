@@ -4,9 +4,10 @@ package e2e
 import (
 	"context"
 	"flag"
+	"fmt"
 	"os"
-	"runtime"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"testing"
 	"time"

@@ -42,6 +42,10 @@ func TestPoolReplacesOnlyAFailedOrEvictedInstance(t *testing.T) {
 		p.setReplicas(3)
 		f.Eventually(func() []string { return c.machineWrites(since) }).Should(ContainElement(HavePrefix("DELETE virtualMachines/")))
 		lift()
+		f.awaitNotReady(p.azure, "False AllocationFailed", "the next is at")
+		until := p.azure.Status.Backoff.Until.Time
+		f.Eventually(p.instances).Should(HaveLen(3))
+		f.Expect(time.Now()).To(BeTemporally(">=", until), "nothing is made during the backoff")
 		f.Expect(p.awaitSize(3)).To(ContainElements(healthy))
 
 		before, evicted := len(f.leftovers()), p.instances()[0]

@@ -70,7 +70,10 @@ func TestManifestsSetEveryField(t *testing.T) {
 			}
 		}
 		for _, path := range unset(crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"], "spec", given) {
-			t.Errorf("no manifest in testdata sets %s %s", kind, path)
+			// Admission refuses those of an outbound load balancer.
+			if !strings.HasSuffix(path, "OutboundLB.privateLinks") {
+				t.Errorf("no manifest in testdata sets %s %s", kind, path)
+			}
 		}
 	}
 }
@@ -114,7 +117,7 @@ func read(t *testing.T, files ...string) []*manifest.Document {
 func flavor(t *testing.T, name string) (documents []*manifest.Document) {
 	t.Helper()
 	variables := map[string]string{"KUBERNETES_VERSION": "v1.34.1", "AZURE_SUBSCRIPTION_ID": subscription}
-	if name == "own-network" {
+	if strings.HasSuffix(name, "own-network") {
 		variables["AZURE_VNET_NAME"], variables["AZURE_VNET_RESOURCE_GROUP"] = "hub-vnet", "hub"
 	}
 	objects, err := stack.Flavor{Flavor: name, Namespace: "default", Name: "demo", Variables: variables}.Render()

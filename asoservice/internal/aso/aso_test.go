@@ -27,7 +27,7 @@ func TestFailure(t *testing.T) {
 		"an outage":       {"Failed", response("503", "Odd"), &Failure{Code: "Odd", Message: `It "failed".`, Transient: true}},
 		"throttling":      {"Failed", response("429", "Odd"), &Failure{Code: "Odd", Message: `It "failed".`, Transient: true, Throttled: true}},
 		"no answer":       {"Failed", dropped, &Failure{Code: "Failed", Message: dropped, Transient: true}},
-		"a bad login":     {"Failed", "AADSTS7000215: Invalid secret. Trace ID: 1 Timestamp: now", &Failure{Code: "AADSTS7000215", Message: "AADSTS7000215: Invalid secret."}},
+		"a bad login":     {"Failed", "AADSTS7000215: Invalid secret. Trace ID: 1 Timestamp: now", &Failure{Code: "AADSTS7000215", Message: "AADSTS7000215: Invalid secret.", SignIn: true}},
 		"an odd code":     {"4-x.y", "", &Failure{Code: "xy"}},
 		"a 404":           {"AzureResourceNotFound", "", nil},
 		"the write block": {"ReferenceNotFound", "default/SEALED does not exist", nil},

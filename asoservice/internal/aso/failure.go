@@ -20,6 +20,7 @@ var (
 	notReasonRune  = regexp.MustCompile(`^[^A-Za-z]+|[^A-Za-z0-9_]`)
 	throttling     = regexp.MustCompile(`(?i)throttl|too ?many ?requests|RESPONSE 429|RetryableError|rate limit`)
 	serverError    = regexp.MustCompile(`RESPONSE 5\d\d`)
+	signIn         = regexp.MustCompile(`AADSTS\d|authentication failed|InvalidAuthenticationToken|\w+Credential: `)
 	// Go's HTTP client starts so when it gets no response.
 	unanswered = regexp.MustCompile(`\b(Get|Put|Delete|Post) "https://`)
 
@@ -43,6 +44,8 @@ type Failure struct {
 	Throttled bool `json:"-"`
 	// Fatal failures are not retried by ASO until the spec changes.
 	Fatal bool `json:"-"`
+	// SignIn failures come before Azure has seen the request.
+	SignIn bool `json:"-"`
 }
 
 // Failure returns the error in ASO's condition, of whichever generation, or nil. Not-found is an answer, not an error.
@@ -75,5 +78,6 @@ func (o *Object) Failure() *Failure {
 		Transient: throttled || transientCodes.Has(code) || serverError.MatchString(ready.Message) || unanswered.MatchString(ready.Message),
 		Throttled: throttled,
 		Fatal:     ready.Severity == conditions.ConditionSeverityError,
+		SignIn:    signIn.MatchString(code + " " + ready.Message),
 	}
 }

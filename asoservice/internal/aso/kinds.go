@@ -1,7 +1,6 @@
 package aso
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
@@ -30,6 +29,12 @@ type kind struct {
 	derived []string
 	// unseen fields are missing from a status, so they are taken to be as wanted.
 	unseen []string
+	// fixed fields cannot change, so a resource that exists keeps what it has.
+	fixed []string
+	// sticky fields are never taken back, since others may have come to rely on them.
+	sticky []string
+	// partial is set if a status leaves out too much to be sent back. Compute keeps what a PUT omits.
+	partial bool
 	// alternatives are fields of which Azure takes only one.
 	alternatives [][]string
 	// tidy puts a spec in the one form in which it is compared.
@@ -41,6 +46,7 @@ var kinds = map[string]kind{
 	"VirtualNetworksSubnet": {
 		blockField: "ipAllocations", blockValue: []any{blockResource},
 		alternatives: [][]string{{"addressPrefix", "addressPrefixes"}}, tidy: listTheRange,
+		sticky: []string{"privateLinkServiceNetworkPolicies"},
 	},
 	"VirtualNetworksVirtualNetworkPeering": {
 		blockField: "remoteVirtualNetwork", blockValue: blockResource,
@@ -57,7 +63,7 @@ var kinds = map[string]kind{
 			{"sourcePortRange", "sourcePortRanges"}, {"destinationPortRange", "destinationPortRanges"},
 		},
 	},
-	"PublicIPAddress": {blockField: "publicIPPrefix", blockValue: blockResource, derived: []string{"ipAddress", "natGateway"}},
+	"PublicIPAddress": {blockField: "publicIPPrefix", blockValue: blockResource, derived: []string{"ipAddress", "natGateway"}, fixed: []string{"zones"}},
 	"NatGateway":      {blockField: "sourceVirtualNetwork", blockValue: blockResource},
 	"LoadBalancer": {
 		blockField: "inboundNatRules", blockValue: []any{document.Document{"name": unresolvable, "frontendIPConfiguration": blockResource}},
@@ -66,6 +72,9 @@ var kinds = map[string]kind{
 	"LoadBalancersInboundNatRule": {blockField: "backendAddressPool", blockValue: blockResource},
 	"NetworkInterface":            {blockField: "privateLinkService", blockValue: blockResource},
 	"PrivateEndpoint":             {blockField: "applicationSecurityGroups", blockValue: []any{blockResource}},
+	"PrivateLinkService": {
+		blockField: "loadBalancerFrontendIpConfigurations", blockValue: []any{blockResource},
+	},
 	"BastionHost": {
 		blockField: "virtualNetwork", blockValue: blockResource, unseen: []string{"ipConfigurations"},
 		// Azure answers with a name of its own.
@@ -76,15 +85,15 @@ var kinds = map[string]kind{
 	"PrivateDnsZonesARecord":            {tagField: "metadata", derived: []string{"etag"}},
 	"PrivateDnsZonesAAAARecord":         {tagField: "metadata", derived: []string{"etag"}},
 	"VirtualMachine": {
-		blockField: "proximityPlacementGroup", blockValue: blockResource,
+		blockField: "proximityPlacementGroup", blockValue: blockResource, partial: true,
 		secrets: [][]string{{"osProfile", "customData"}, {"userData"}},
 	},
 	"VirtualMachineScaleSet": {
-		blockField: "proximityPlacementGroup", blockValue: blockResource,
+		blockField: "proximityPlacementGroup", blockValue: blockResource, partial: true,
 		secrets: [][]string{{"virtualMachineProfile", "osProfile", "customData"}, {"virtualMachineProfile", "userData"}},
 	},
-	"VirtualMachinesExtension": {blockField: "protectedSettings", blockValue: document.Document{"name": unresolvable}},
-	"AvailabilitySet":          {blockField: "proximityPlacementGroup", blockValue: blockResource},
+	"VirtualMachinesExtension": {blockField: "protectedSettings", blockValue: document.Document{"name": unresolvable}, partial: true},
+	"AvailabilitySet":          {blockField: "proximityPlacementGroup", blockValue: blockResource, derived: []string{"virtualMachines"}},
 	"Disk":                     {blockField: "diskAccessReference", blockValue: blockReference},
 	"RoleAssignment":           {blockField: "roleDefinitionReference", blockValue: blockReference},
 }
@@ -113,42 +122,4 @@ func dropNICsFromPools(spec document.Document) document.Document {
 		}
 	}
 	return document.With(spec, "backendAddressPools", pools)
-}
-
-// TagField returns the field of the spec that holds the kind's tags.
-func (o *Object) TagField() string { return cmp.Or(kinds[o.Kind].tagField, "tags") }
-
-func (o *Object) MaxTags() int { return cmp.Or(kinds[o.Kind].maxTags, 50) }
-
-// Tidy returns a spec in the form in which it is compared: without what tells ASO, and not Azure, what to do.
-func (o *Object) Tidy(spec document.Document) document.Document {
-	for _, field := range []string{"owner", "azureName", "operatorSpec"} {
-		spec = document.Without(spec, field)
-	}
-	if tidy := kinds[o.Kind].tidy; tidy != nil {
-		return tidy(spec)
-	}
-	return spec
-}
-
-// InAzure returns the resource as a tidy spec that the wanted one can be merged into.
-func (o *Object) InAzure(wanted document.Document) document.Document {
-	if o.Status.ID == "" {
-		return nil
-	}
-	kind, spec := kinds[o.Kind], o.Tidy(o.Status.AsSpec())
-	for _, field := range kind.derived {
-		spec = document.Without(spec, field)
-	}
-	for _, field := range kind.unseen {
-		spec = document.With(spec, field, wanted[field])
-	}
-	for _, fields := range kind.alternatives {
-		for _, field := range fields {
-			if wanted[field] == nil && len(document.Only(wanted, fields...)) > 0 {
-				spec = document.Without(spec, field)
-			}
-		}
-	}
-	return spec
 }

@@ -44,7 +44,7 @@ type Object struct {
 type Status struct {
 	ID, ProvisioningState string
 	Tags                  map[string]string
-	// AsSpec returns the spec that would ask for the resource as it is.
+	// AsSpec returns the spec that would ask for the resource as it is. It is nil unless [CanMerge] holds.
 	AsSpec func() document.Document
 }
 
@@ -60,6 +60,9 @@ func (o *Object) ID() string { return o.Annotations[genruntime.ResourceIDAnnotat
 
 // Operator returns the namespace of the one ASO that serves the object, or "". Every other ignores it.
 func (o *Object) Operator() string { return o.Annotations[operatorAnnotation] }
+
+// Credential returns the name of ASO's credential Secret, or "".
+func (o *Object) Credential() string { return o.Annotations[annotations.PerResourceSecret] }
 
 // Writable reports whether ASO may do more than read.
 func (o *Object) Writable() bool { return o.Annotations[annotations.ReconcilePolicy] != policyRead }

@@ -27,8 +27,10 @@ func View(typed genruntime.ARMMetaObject) *Object {
 	if tags := status.FieldByName(map[string]string{"tags": "Tags", "metadata": "Metadata"}[o.TagField()]); tags.IsValid() {
 		o.Status.Tags, _ = reflect.TypeAssert[map[string]string](tags)
 	}
+	if !CanMerge(typed) {
+		return o
+	}
 	o.Status.AsSpec = sync.OnceValue(func() document.Document {
-		// Only each kind's newest version can do this.
 		blank := reflect.New(value.Type()).Interface().(genruntime.ImportableARMResource)
 		utilruntime.Must(blank.InitializeSpec(typed.GetStatus()))
 		return SpecOf(blank)
@@ -42,7 +44,7 @@ func SpecOf(typed genruntime.ARMMetaObject) document.Document {
 	return spec
 }
 
-// CanMerge reports whether ASO can turn the kind's status into a spec.
+// CanMerge reports whether ASO can turn the kind's status into a spec. It can for each kind's newest version.
 func CanMerge(typed genruntime.ARMMetaObject) bool {
 	_, importable := typed.(genruntime.ImportableResource)
 	return importable

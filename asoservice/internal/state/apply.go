@@ -2,8 +2,10 @@ package state
 
 import (
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
 )
 
@@ -34,12 +36,20 @@ func (c *cycle) apply() Action {
 		return c.gone()
 	case !obj.NotFound() || rec.Outcome != Confirmed:
 		return c.unanswered()
+	case c.met(rec.Failure):
+		rec.Phase = Resting
+		return c.act(Rest)
 	case c.creation() == Never:
 		return c.gone()
 	case c.Evidence.HeldBy != "":
 		return c.held()
 	}
 	return c.writeInTurn(nil)
+}
+
+// met reports a refusal that says that what is wanted exists under another name.
+func (c *cycle) met(failure *aso.Failure) bool {
+	return failure != nil && c.policy.MetIfRefused != "" && strings.Contains(failure.Message, c.policy.MetIfRefused)
 }
 
 func (c *cycle) gone() Action { return c.refreshAfter(c.wanted.MaxAge).with(Gone) }
@@ -80,24 +90,16 @@ func (c *cycle) maintain() Action {
 	case status.Provisioning() && (rec.Outcome != Confirmed || status.In("Creating", "Deleting")):
 		return c.awaitProvisioning()
 	}
-	differences, due := c.due()
-	if due {
+	if differences, due := c.due(); due {
+		rec.Amending = false
 		return c.writeInTurn(differences)
 	}
+	oldTags := c.oldTags()
+	if rec.Amending = c.amends(len(oldTags) > 0); rec.Amending {
+		return c.writeInTurn(oldTags)
+	}
 
-	if rec.Phase == Reading && c.Object.Answered() {
-		rec.Phase, rec.Rereads = Resting, 0
-	}
-	switch {
-	case !rec.Once:
-		rec.Hash, rec.Wrote = c.wanted.Hash, c.compared()
-		rec.confirm()
-	case c.reopens():
-		rec.Failure, rec.Wrote = nil, c.retractable(rec.Wrote)
-	default:
-		rec.Wrote = nil
-		rec.confirm()
-	}
+	c.settle(len(oldTags) > 0)
 	if status.Failed() {
 		maxAge := RetryInterval
 		if c.wanted.MaxAge > 0 {
@@ -105,7 +107,29 @@ func (c *cycle) maintain() Action {
 		}
 		return c.refreshAfter(maxAge).with(FailedInAzure)
 	}
-	return c.ready()
+	action := c.ready()
+	action.OldTags = len(oldTags) > 0
+	return action
+}
+
+// settle notes that no write is due, and what a later one may take back.
+func (c *cycle) settle(oldTags bool) {
+	rec := &c.Record
+	if rec.Phase == Reading && c.Object.Answered() {
+		rec.Phase, rec.Rereads = Resting, 0
+	}
+	written := c.compared()
+	if oldTags || c.policy.Writes == NeverWritten || (c.reopens() && rec.Hash != c.wanted.Hash) {
+		written = rec.Written()
+	}
+	if rec.Wrote = c.retractable(written); !rec.Once {
+		rec.Hash = c.wanted.Hash
+	}
+	if !c.reopens() {
+		c.confirm()
+	} else if !c.Object.Status.Failed() {
+		rec.Failure = nil
+	}
 }
 
 // awaitProvisioning follows by reads an operation that ASO is not following. They grow rarer as it drags on.
@@ -125,17 +149,19 @@ func (c *cycle) due() ([]document.Difference, bool) {
 	case c.reopens():
 		return nil, c.wanted.Reopen(rec.Hash != c.wanted.Hash || (rec.Outcome != Confirmed && !failed))
 	case rec.Once:
-		return nil, failed && rec.Outcome != Confirmed && c.creation() != Never && c.now.Sub(c.Object.CreationTimestamp.Time) < giveUpAfter
+		return nil, failed && rec.Outcome != Confirmed && !rec.Amending && c.creation() != Never && c.now.Sub(c.Object.CreationTimestamp.Time) < giveUpAfter
 	}
 	differences := c.differences(rec.Written(), c.compared())
 	return differences, failed || len(differences) > 0
 }
 
-// differences leaves out those that a write has been seen not to mend.
 func (c *cycle) differences(last, wanted document.Document) []document.Difference {
-	return slices.DeleteFunc(document.Differences(c.Object.InAzure(wanted), last, wanted), func(d document.Difference) bool {
-		return slices.Contains(c.Record.Tolerated, d.Digest)
-	})
+	return c.untolerated(document.Differences(c.Object.InAzure(wanted), last, wanted))
+}
+
+// untolerated leaves out the differences that a write has been seen not to mend.
+func (c *cycle) untolerated(differences []document.Difference) []document.Difference {
+	return slices.DeleteFunc(differences, func(d document.Difference) bool { return slices.Contains(c.Record.Tolerated, d.Digest) })
 }
 
 // compared is what Azure is compared with. A resource that has never had the cluster's tag is not written for that alone.
@@ -166,74 +192,13 @@ func (c *cycle) tagged(spec document.Document) document.Document {
 	return document.With(spec, field, document.With(tags, ClusterTag, c.Evidence.ClusterID))
 }
 
-// retractable returns the part of a spec that a later write may have to take back.
-// Compute keeps what a PUT leaves out, so a scale set is sent as it is wanted, with only its tags merged.
+// retractable returns the part of a spec that a later write may have to take back. Of what is written once, that is the tags.
 func (c *cycle) retractable(spec document.Document) document.Document {
 	switch {
 	case !c.Record.Once:
-		return spec
-	case c.reopens() && spec[c.Object.TagField()] != nil:
+		return c.Object.WithoutSticky(spec)
+	case spec[c.Object.TagField()] != nil:
 		return document.Only(spec, c.Object.TagField())
 	}
 	return nil
-}
-
-// backingOffAt reports whether the backoff was still on at a time. An edit ends it.
-func (c *cycle) backingOffAt(when time.Time) bool {
-	return when.Before(c.Record.RetryAt) && c.wanted != nil && c.wanted.Hash == c.Record.Hash
-}
-
-func (c *cycle) writeInTurn(differences []document.Difference) Action {
-	if c.RoomMade {
-		c.Record.RetryAt = time.Time{}
-	}
-	if c.backingOffAt(c.now) {
-		return c.waiting(Rest, "waiting to retry").after(c.Record.RetryAt.Sub(c.now))
-	}
-	proof, instead := c.gate()
-	switch {
-	case proof == "":
-		return instead
-	case c.exists() && c.Object.Status.Provisioning():
-		return c.awaitProvisioning()
-	}
-	return c.write(proof, differences)
-}
-
-func (c *cycle) write(proof Proof, differences []document.Difference) Action {
-	rec := &c.Record
-	var drift []document.Difference
-	if rec.Missing {
-		drift = []document.Difference{{Path: "the whole resource, which had gone"}}
-	} else if !rec.Once && rec.Outcome == Confirmed && rec.Wrote != nil {
-		drift = c.differences(nil, rec.Wrote)
-	}
-	if rec.Hash != c.wanted.Hash {
-		rec.Failure, rec.Tries = nil, 0
-	}
-	rec.Mending = nil
-	for _, difference := range differences {
-		rec.Mending = append(rec.Mending, difference.Digest)
-	}
-	rec.Guest = c.guest()
-	rec.Earlier, rec.Wrote = rec.Written(), c.retractable(c.tagged(c.Object.Tidy(c.wanted.Object.Spec)))
-	if !rec.Ownership.Ours() {
-		rec.Ownership = Created
-	}
-	rec.Hash, rec.Phase, rec.Rereads = c.wanted.Hash, Writing, 0
-	rec.Outcome, rec.SentAt, rec.AskedAt, rec.Tries = Sent, c.now, c.now, rec.Tries+1
-	rec.RetryAt = c.now.Add(backoff(rec.Tries))
-
-	action := c.waiting(Write, c.activity())
-	action.Proof, action.Drift = proof, drift
-	return action
-}
-
-func backoff(tries int) time.Duration { return min(time.Second<<min(tries-1, 5), RetryInterval) }
-
-func (c *cycle) activity() string {
-	if c.Record.Made {
-		return "updating"
-	}
-	return "creating"
 }

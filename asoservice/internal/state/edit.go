@@ -58,9 +58,14 @@ func merged(observed Observed, live *aso.Object, wanted *Wanted, action Action) 
 	if !live.Found() {
 		return spec
 	}
-	azure := live.InAzure(spec)
-	if rec.Once {
-		azure = document.Only(azure, live.TagField())
+	var azure document.Document
+	switch {
+	case rec.Amending:
+		azure, spec = live.Restated(spec)
+	case rec.Once:
+		azure = live.TagsInAzure()
+	default:
+		return live.KeepFixed(document.Merge(live.InAzure(spec), rec.Earlier, spec))
 	}
 	return document.Merge(azure, rec.Earlier, spec)
 }

@@ -43,7 +43,7 @@ func succeeded(obj *aso.Object) bool { return obj.Writable() && obj.Answered() &
 func (c *cycle) stop() Action {
 	rec, obj, failure := &c.Record, c.Object, c.Object.Failure()
 	if rec.Phase == Writing && succeeded(obj) {
-		c.confirm()
+		c.confirmWrite()
 		rec.Phase = Resting
 		return c.waiting(Rest, c.activity())
 	}
@@ -51,9 +51,9 @@ func (c *cycle) stop() Action {
 		rec.Outcome = Accepted
 	}
 	if rec.Phase == Writing && obj.Answered() && failure != nil {
-		rec.Failure, rec.RetryAt = failure, c.now.Add(backoff(rec.Tries))
+		rec.Failure, rec.RetryAt = failure, c.now.Add(c.backoff(transientPace, rec.Tries))
 		if !failure.Transient && !obj.Polling() {
-			rec.RetryAt = c.now.Add(RetryInterval)
+			rec.RetryAt = c.now.Add(c.backoff(refusalPace, rec.Tries))
 			c.noteRefusal()
 		}
 	}
@@ -72,8 +72,8 @@ func (c *cycle) noteRefusal() {
 	}
 }
 
-// confirm also notes what the write did not mend: Azure keeps that its own way, and another write would never end it.
-func (c *cycle) confirm() {
+// confirmWrite also notes what the write did not mend: Azure keeps that its own way, and another write would never end it.
+func (c *cycle) confirmWrite() {
 	rec := &c.Record
 	if suspects := slices.Concat(rec.Tolerated, rec.Mending); len(suspects) > 0 {
 		rec.Tolerated = nil
@@ -83,7 +83,17 @@ func (c *cycle) confirm() {
 			}
 		}
 	}
-	rec.confirm()
+	c.confirm()
+}
+
+// confirm notes that Azure has what was last written. A resource that is still Failed keeps its backoff.
+func (c *cycle) confirm() {
+	rec := &c.Record
+	rec.Made, rec.Missing, rec.Amending = true, false, false
+	rec.Outcome, rec.Earlier, rec.Mending, rec.Failure = Confirmed, nil, nil, nil
+	if !c.Object.Status.Failed() {
+		rec.Tries, rec.RetryAt = 0, time.Time{}
+	}
 }
 
 // reportWrite tells the owner of a write that is being followed. The return to rest does not delay readiness.
@@ -102,5 +112,5 @@ func (c *cycle) reportWrite() Action {
 
 // WrittenForGood reports whether a resource that is written once has been.
 func WrittenForGood(obj *aso.Object, rec Record) bool {
-	return rec.Once && rec.Ownership.Ours() && ((rec.Made && rec.Outcome == Confirmed) || (rec.Phase == Writing && succeeded(obj)))
+	return rec.Once && rec.Ownership.Ours() && ((rec.Made && (rec.Outcome == Confirmed || rec.Amending)) || (rec.Phase == Writing && succeeded(obj)))
 }

@@ -14,7 +14,7 @@ const (
 	// parentReadAge is longer, since one read of a parent serves all its children in turn.
 	parentReadAge = time.Minute
 
-	// RetryInterval paces the retries of what Azure refused. ASO alone would wait for up to an hour.
+	// RetryInterval paces the reads of a resource that waits for someone else.
 	RetryInterval = 30 * time.Second
 	// showsWithin is how long a creation that Azure has accepted may go unseen, as a DNS zone's does.
 	showsWithin = 2 * time.Minute
@@ -51,7 +51,12 @@ func Next(observed Observed, wanted *Wanted, policy Policy, intent Intent, now t
 	case intent == Discover:
 		return c.discover()
 	}
-	return c.apply()
+	action := c.apply()
+	if c.met(action.Failure) {
+		action.Failure, action.Waiting = nil, reading
+	}
+	action.OldTags = action.OldTags || c.onlyRetagging()
+	return action
 }
 
 // begin makes the object.
@@ -59,6 +64,7 @@ func (c *cycle) begin() Action {
 	c.Record.Ownership = Probing
 	if c.intent != Apply || c.creation() != Direct || c.Evidence.HeldBy != "" {
 		c.Record.Hash, c.Record.Phase, c.Record.AskedAt = c.wanted.Hash, Reading, c.now
+		c.Record.Wrote = c.wanted.BornWith
 		return c.waiting(Rest, reading)
 	}
 	if turn := c.Turn(); turn != "" {
@@ -116,8 +122,10 @@ func (c *cycle) discover() Action {
 func (c *cycle) learn() bool {
 	switch obj := c.Object; {
 	case obj.Answered() && obj.Found():
+		c.Record.Misreads = 0
 		return c.learnFound()
 	case obj.Answered() && obj.NotFound():
+		c.Record.Misreads = 0
 		return c.learnNotFound()
 	}
 	return true
@@ -131,16 +139,16 @@ func (c *cycle) learnFound() bool {
 		return false
 	case proof == "":
 		rec.Lost = c.policy.ProvedBy != Nothing && (rec.Lost || rec.hasExisted() || (rec.Outcome == Sent && rec.Once))
-		rec.Ownership, rec.Made, rec.Missing, rec.Guest = Foreign, false, false, false
+		rec.Ownership, rec.Made, rec.Missing, rec.Guest, rec.Amending = Foreign, false, false, false, false
 		rec.Outcome, rec.Failure, rec.Wrote, rec.Earlier = Confirmed, nil, nil, nil
 		return true
 	case !rec.Ownership.Ours():
 		rec.Ownership = Adopted
 	}
 	status := c.Object.Status
-	tookEffect := rec.Outcome == Accepted || (rec.Outcome != Confirmed && rec.Once && !c.reopens())
+	tookEffect := rec.Outcome == Accepted || (rec.Outcome != Confirmed && rec.Once && !c.reopens() && !rec.Amending)
 	if tookEffect && !status.Provisioning() && !status.Failed() {
-		c.confirm()
+		c.confirmWrite()
 	}
 	rec.Made, rec.Missing, rec.Lost, rec.Guest = true, false, false, c.guest()
 	return true
@@ -155,7 +163,7 @@ func (c *cycle) learnNotFound() bool {
 	if !rec.Missing && (existed || rec.Ownership == Foreign) {
 		rec.Missing, rec.GoneAt = true, c.now
 	}
-	rec.Outcome = Confirmed
+	rec.Outcome, rec.Amending = Confirmed, false
 	switch {
 	case (existed || rec.Lost) && rec.Once && c.policy.Irreplaceable:
 		rec.Made = existed
@@ -174,7 +182,8 @@ func (c *cycle) guest() bool {
 // borrowed reports whether a foreign resource stands in for the wanted one. One that was ours does not, and neither
 // does that of another cluster of the same name: the spec that asks for it is meant for a resource of its own.
 func (c *cycle) borrowed() bool {
-	return c.policy.Borrow && !c.Record.Lost && (c.policy.ProvedBy == Nothing || !c.Evidence.namesake(c.Object.Status))
+	alike := len(c.policy.Alike) == 0 || c.wanted == nil || c.hasValues(c.wanted.Object.Spec, c.policy.Alike)
+	return c.policy.Borrow && alike && !c.Record.Lost && (c.policy.ProvedBy == Nothing || !c.Evidence.namesake(c.Object.Status))
 }
 
 // exists reports whether the last answer, before any failure to read, found the resource, and has been judged.
@@ -190,7 +199,9 @@ func (c *cycle) unanswered() Action {
 	}
 	action := c.act(Rest)
 	if c.Object.Answered() && !failure.Throttled && !failure.Fatal {
-		action = c.refreshAfter(RetryInterval)
+		if action = c.refreshAfter(c.backoff(misreadPace, c.Record.Misreads+1)); action.Verb == Read {
+			action.Record.Misreads++
+		}
 	}
 	action.Failure = failure
 	return action
@@ -214,11 +225,14 @@ func (c *cycle) read() Action {
 	return c.waiting(Read, reading)
 }
 
-// refreshAfter has ASO look again once its answer is older than maxAge. Zero means never.
+// refreshAfter has ASO look again once its answer is older than maxAge, where zero means never, or is known to be stale.
 func (c *cycle) refreshAfter(maxAge time.Duration) Action {
 	left := maxAge - c.now.Sub(c.Record.AskedAt)
 	switch failure := c.Object.Failure(); {
-	case maxAge == 0 || !c.Object.Answered() || (failure != nil && failure.Throttled):
+	case !c.Object.Answered() || (failure != nil && failure.Throttled):
+		return c.act(Rest)
+	case c.wanted != nil && c.Record.AskedAt.Before(c.wanted.StaleBefore) && !c.now.Before(c.wanted.StaleBefore):
+	case maxAge == 0:
 		return c.act(Rest)
 	case left > 0:
 		return c.act(Rest).after(left)

@@ -104,12 +104,26 @@ func held(s *situation)      { s.Evidence.HeldBy = "another" }
 func granted(s *situation)   { s.Evidence.Granted = true }
 func borrowing(s *situation) { s.policy.Borrow = true }
 func waits(s *situation)     { s.Turn = func() string { return "waiting" } }
-func vm(s *situation)        { s.policy, s.Record.Once = Policy{Writes: Once, Irreplaceable: true}, true }
+func vm(s *situation) {
+	s.policy, s.Record.Once, s.Object.Kind = Policy{Writes: Once, Irreplaceable: true}, true, "VirtualMachine"
+}
 func unknown(s *situation) {
 	s.Record = Record{Format: Format, Ownership: Probing, Phase: Reading, AskedAt: now.Add(-time.Second)}
 }
 func edited(s *situation) {
 	s.wanted.Object.Spec, s.wanted.Hash = document.With(s.wanted.Object.Spec, "size", int64(2)), "2"
+}
+func retagged(s *situation) {
+	s.wanted.Object.Spec, s.wanted.Hash = document.With(s.wanted.Object.Spec, "tags", document.Document{ownerTag: "owned", "team": "a"}), "2"
+}
+func liveTags(s *situation) { s.wanted.Retag = true }
+func nic(s *situation) {
+	s.policy, s.Record.Once, s.Object.Kind = Policy{Writes: Once}, true, "NetworkInterface"
+}
+func refusedAs(message string) change {
+	return func(s *situation) {
+		s.policy.MetIfRefused, s.Record.Failure = "is linked", &aso.Failure{Code: "Conflict", Message: message}
+	}
 }
 func sent(s *situation) {
 	s.Object.Annotations[asomodel.Policy] = "detach-on-delete"
@@ -125,7 +139,7 @@ func terminating(s *situation) {
 }
 
 func TestNext(t *testing.T) {
-	const ready, waiting, failed, gone, notOwned = "ready", "waiting", "failed", "gone", "not owned"
+	const ready, waiting, failed, gone, notOwned, broken, oldTags = "ready", "waiting", "failed", "gone", "not owned", "Failed in Azure", "old tags"
 	for name, test := range map[string]struct {
 		given  *situation
 		verb   Verb
@@ -168,6 +182,16 @@ func TestNext(t *testing.T) {
 		"a resource that has gone is made again":         {given(absent, justRead), Write, ProofNotFound, waiting},
 		"a VM is not":                                    {given(vm, absent, justRead), Rest, "", gone},
 		"nor is it written for an edit":                  {given(vm, edited, justRead), Rest, "", ready},
+		"nor for its tags, unless that is allowed":       {given(vm, retagged, justRead), Rest, "", oldTags},
+		"then it is read":                                {given(vm, retagged, liveTags), Read, "", oldTags},
+		"and written, and stays fit for use":             {given(vm, retagged, liveTags, justRead), Write, ProofClusterTag, oldTags},
+		"no write mends a Failed VM":                     {given(vm, retagged, liveTags, justRead, inState("Failed")), Rest, "", broken},
+		"but one mends a NIC":                            {given(nic, justRead, inState("Failed")), Write, ProofClusterTag, waiting},
+		"which is reported while that backs off":         {given(nic, inState("Failed"), func(s *situation) { s.Record.RetryAt = now.Add(time.Second) }), Rest, "", broken},
+		"a status that is known to be stale is read":     {given(func(s *situation) { s.wanted.StaleBefore = now.Add(-time.Minute) }), Read, "", ready},
+		"a refusal can say that the wish is met":         {given(unknown, absent, refusedAs("it is linked")), Rest, "", ready},
+		"and any other is retried":                       {given(unknown, absent, refusedAs("no")), Write, ProofNotFound, waiting},
+		"what is borrowed may have to be alike":          {given(unknown, untagged, borrowing, drifted, func(s *situation) { s.policy.Alike = []string{"size"} }), Rest, "", notOwned},
 		"a write that ASO has not taken up is untouched": {given(followed, sent, answer("Reconciling")), Leave, "", waiting},
 		"one that it follows is blocked":                 {given(followed, sent, polling), Block, "", waiting},
 		"by skip, if the kind has no block":              {given(followed, sent, polling, func(s *situation) { s.Object.Kind = "RouteTable" }), Read, "", waiting},
@@ -196,8 +220,10 @@ func TestNext(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			action := test.given.next()
-			report := map[Trouble]string{Gone: gone, NotOwned: notOwned, NoTrouble: waiting}[action.Trouble]
-			if action.Ready() {
+			report := map[Trouble]string{Gone: gone, NotOwned: notOwned, FailedInAzure: broken, NoTrouble: waiting}[action.Trouble]
+			if action.OldTags {
+				report = oldTags
+			} else if action.Ready() {
 				report = ready
 			} else if action.Failure != nil {
 				report = failed

@@ -110,10 +110,13 @@ func (c *cycle) unchanged() bool {
 	if c.wanted != nil {
 		ours = append(ours, c.Object.Tidy(c.wanted.Object.Spec))
 	}
-	return slices.ContainsFunc(ours, func(spec document.Document) bool {
-		values := document.Only(spec, c.policy.Identifying...)
-		return len(values) > 0 && len(document.Differences(c.Object.InAzure(values), nil, values)) == 0
-	})
+	return slices.ContainsFunc(ours, func(spec document.Document) bool { return c.hasValues(spec, c.policy.Identifying) })
+}
+
+// hasValues reports whether the resource has what a spec gives some fields.
+func (c *cycle) hasValues(spec document.Document, fields []string) bool {
+	values := document.Only(spec, fields...)
+	return len(values) > 0 && len(document.Differences(c.Object.InAzure(values), nil, values)) == 0
 }
 
 // ParentageOf judges a parent's object. Parents are of kinds that take tags.

@@ -83,6 +83,8 @@ type Record struct {
 	OwnerName string `json:"ownerName,omitempty"`
 	// Owner differs from the owner's UID after a move to another management cluster.
 	Owner types.UID `json:"owner,omitempty"`
+	// Credential names ASO's Secret, if it is not the owner's usual one.
+	Credential string `json:"credential,omitempty"`
 	// Reclaimed means that ASO has been asked once to take up an object that it ignored.
 	Reclaimed bool `json:"reclaimed,omitempty"`
 
@@ -90,6 +92,10 @@ type Record struct {
 	Keep bool `json:"keep,omitempty"`
 	// Once means that a difference brings no write.
 	Once bool `json:"once,omitempty"`
+	// Amending means that such a resource is getting a write that leaves it as Azure has it, but for our tags.
+	Amending bool `json:"amending,omitempty"`
+	// Uses holds the Azure IDs that the spec named before an amendment left them out.
+	Uses []string `json:"uses,omitempty"`
 	// Made means that the resource has existed as ours.
 	Made bool `json:"made,omitempty"`
 	// Guest means that it is ours, inside a parent that is not. An earlier controller's may be, until it is read.
@@ -103,6 +109,8 @@ type Record struct {
 	// AskedAt is when a read was last asked for, and Rereads how many in a row came to nothing for their age.
 	AskedAt time.Time `json:"askedAt,omitzero"`
 	Rereads int       `json:"rereads,omitempty"`
+	// Misreads counts the reads in a row that failed.
+	Misreads int `json:"misreads,omitempty"`
 
 	// Hash identifies the spec that was last sent, and Wrote holds the part of it that later writes may take back.
 	Hash  string            `json:"hash,omitempty"`
@@ -156,13 +164,6 @@ func (r Record) Written() document.Document {
 		return r.Wrote
 	}
 	return document.Merge(r.Wrote, nil, r.Earlier)
-}
-
-// confirm notes that Azure has what was last written.
-func (r *Record) confirm() {
-	r.Made, r.Missing = true, false
-	r.Outcome, r.Earlier, r.Mending = Confirmed, nil, nil
-	r.Failure, r.Tries, r.RetryAt = nil, 0, time.Time{}
 }
 
 func (r Record) hasExisted() bool { return r.Made || r.Outcome == Accepted || r.Outcome == Failed }

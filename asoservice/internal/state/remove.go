@@ -102,7 +102,9 @@ func (c *cycle) terminating() Action {
 
 func (c *cycle) retryDeletion(failure *aso.Failure) Action {
 	rec := &c.Record
-	left := RetryInterval - c.now.Sub(rec.SentAt)
+	// Tries counts the restarts of a slow deletion, so the wait grows with the deletion's age.
+	wait := min(max(rec.SentAt.Sub(c.Object.DeletionTimestamp.Time)/2, refusalPace.first), refusalPace.limit)
+	left := c.jittered(wait, 0) - c.now.Sub(rec.SentAt)
 	action := c.act(Leave).after(max(left, 0))
 	if left <= 0 && !failure.Throttled && !failure.Fatal {
 		rec.SentAt, rec.Failure = c.now, failure

@@ -164,6 +164,8 @@ func (w *world) checkOutcome() {
 			w.require(o.forgot || len(tagsOf(resource.Body)) == len(tagsOf(wanted))+1+len(w.added), "a tag that we no longer want was left")
 		default:
 			w.require(o.last.Ready() != (resource.State == "Failed"), "readiness does not match Azure")
+			retagged := tagsOf(resource.Body)[fmt.Sprint("version", o.version)] != nil
+			w.require(retagged || !o.last.Ready() || (o.last.OldTags && !w.retag), "old tags were neither replaced nor reported")
 		}
 	}
 }

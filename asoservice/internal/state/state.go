@@ -64,6 +64,8 @@ type Policy struct {
 	ProvedBy      ProvedBy
 	Identifying   []string
 	Borrow        bool
+	Alike         []string
+	MetIfRefused  string
 	Irreplaceable bool
 }
 
@@ -86,6 +88,12 @@ type Wanted struct {
 	Reopen func(changed bool) bool
 	// MaxAge is how old the last read may be. Zero leaves it to ASO's sync.
 	MaxAge time.Duration
+	// StaleBefore, if it is after the last read, brings another.
+	StaleBefore time.Time
+	// Retag lets an edit of the tags reach a resource that is written once.
+	Retag bool
+	// BornWith holds the tags that the resource got from us without a write of its own.
+	BornWith document.Document
 }
 
 // Observed is all that is known about a resource and its neighbours.
@@ -160,6 +168,8 @@ type Action struct {
 	Waiting string
 	Failure *aso.Failure
 	Trouble Trouble
+	// OldTags is set for a resource that is fit for use, and lacks only an edit of its tags. Waiting and Failure are about that.
+	OldTags bool
 	// Unread is a failure to read a resource that is ready as far as is known.
 	Unread *aso.Failure
 	// After, if not zero, is when to decide again though nothing changes.

@@ -24,13 +24,16 @@ const (
 type subject struct {
 	kind   string
 	policy Policy
+	retag  bool
 }
 
 var subjects = []subject{
-	{"NatGateway", Policy{Borrow: true}},
-	{"ResourceGroup", Policy{Deleted: WithOwner}}, // It has no field for a write block.
-	{"NetworkInterface", Policy{Writes: Once}},
-	{"VirtualMachine", Policy{Writes: Once, Deleted: WithOwner, Irreplaceable: true}},
+	{"NatGateway", Policy{Borrow: true}, false},
+	{"ResourceGroup", Policy{Deleted: WithOwner}, false}, // It has no field for a write block.
+	{"NetworkInterface", Policy{Writes: Once}, false},
+	{"NetworkInterface", Policy{Writes: Once}, true},
+	{"VirtualMachine", Policy{Writes: Once, Deleted: WithOwner, Irreplaceable: true}, false},
+	{"VirtualMachine", Policy{Writes: Once, Deleted: WithOwner, Irreplaceable: true}, true},
 }
 
 // decider is [Next], or a broken copy of it.
@@ -120,7 +123,7 @@ func (w *world) wanted(o *owner, complete bool) *Wanted {
 	if complete && w.kind == "VirtualMachine" {
 		spec["osProfile"] = document.Document{"customData": bootstrapData}
 	}
-	wanted := &Wanted{Object: &aso.Object{Kind: w.kind, Spec: spec}, Hash: fmt.Sprint(o.version)}
+	wanted := &Wanted{Object: &aso.Object{Kind: w.kind, Spec: spec}, Hash: fmt.Sprint(o.version), Retag: w.retag}
 	if o.existed {
 		wanted.Creation = Never
 	}

@@ -23,6 +23,9 @@ spec:
     - jsonPath: .spec.type
       name: Type
       type: string
+    - jsonPath: .status.conditions[?(@.type=="SignedIn")].status
+      name: Signed in
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date

@@ -114,9 +114,6 @@ spec:
                                 type:
                                   description: Type is the kind of tag, such as RoutingPreference.
                                   type: string
-                              required:
-                              - tag
-                              - type
                               type: object
                             maxItems: 50
                             type: array
@@ -184,9 +181,6 @@ spec:
                                           description: Type is the kind of tag, such
                                             as RoutingPreference.
                                           type: string
-                                      required:
-                                      - tag
-                                      - type
                                       type: object
                                     maxItems: 50
                                     type: array
@@ -227,6 +221,11 @@ spec:
                                     endpoint's network interface. By default Azure
                                     chooses.
                                   type: string
+                                groupID:
+                                  description: GroupID is the part of the service
+                                    that those members are in. It defaults to the
+                                    connections' first group ID.
+                                  type: string
                                 location:
                                   description: Location defaults to the cluster's.
                                   type: string
@@ -234,6 +233,14 @@ spec:
                                   description: ManualApproval leaves the connections
                                     for the service's owner to approve.
                                   type: boolean
+                                memberNames:
+                                  description: |-
+                                    MemberNames say what each of the privateIPAddresses is for, such as "blob" or "registry_data_eastus".
+                                    Azure's own services need one for each address; az network private-link-resource list shows them.
+                                  items:
+                                    type: string
+                                  maxItems: 256
+                                  type: array
                                 name:
                                   description: Name is unique in the cluster.
                                   type: string
@@ -259,7 +266,8 @@ spec:
                                         maxItems: 64
                                         type: array
                                       name:
-                                        description: Name names the connection.
+                                        description: Name defaults to the endpoint's,
+                                          with a number after the first.
                                         type: string
                                       privateLinkServiceID:
                                         description: PrivateLinkServiceID is the Azure
@@ -383,7 +391,6 @@ spec:
                                       maxItems: 4000
                                       type: array
                                   required:
-                                  - description
                                   - name
                                   - protocol
                                   type: object
@@ -418,7 +425,6 @@ spec:
                                     Microsoft.Storage.
                                   type: string
                               required:
-                              - locations
                               - service
                               type: object
                             maxItems: 64
@@ -562,7 +568,6 @@ spec:
                     - EdgeZone
                     type: string
                 required:
-                - name
                 - type
                 type: object
               failureDomains:
@@ -651,9 +656,6 @@ spec:
                             of its own.
                           format: int32
                           type: integer
-                      required:
-                      - name
-                      - port
                       type: object
                     maxItems: 256
                     type: array
@@ -715,9 +717,6 @@ spec:
                                         description: Type is the kind of tag, such
                                           as RoutingPreference.
                                         type: string
-                                    required:
-                                    - tag
-                                    - type
                                     type: object
                                   maxItems: 50
                                   type: array
@@ -749,6 +748,78 @@ spec:
                         description: Name has a default that depends on what the load
                           balancer is for.
                         type: string
+                      privateLinks:
+                        description: PrivateLinks let private endpoints in other networks
+                          reach an Internal API server load balancer.
+                        items:
+                          description: PrivateLink describes a private link service
+                            in the cluster's resource group.
+                          properties:
+                            allowedSubscriptions:
+                              description: AllowedSubscriptions may ask to connect.
+                                * stands for all.
+                              items:
+                                type: string
+                              maxItems: 100
+                              type: array
+                            autoApprovedSubscriptions:
+                              description: AutoApprovedSubscriptions, of those, connect
+                                without approval.
+                              items:
+                                type: string
+                              maxItems: 100
+                              type: array
+                            enableProxyProtocol:
+                              description: EnableProxyProtocol starts each connection
+                                with a PROXY v2 header, which the API server itself
+                                cannot read.
+                              type: boolean
+                            lbFrontendIPConfigNames:
+                              description: LBFrontendIPConfigNames are the frontends
+                                that it leads to. The default is the load balancer's
+                                only one.
+                              items:
+                                type: string
+                              maxItems: 8
+                              type: array
+                            name:
+                              description: Name is unique in the cluster.
+                              type: string
+                            natIpConfigurations:
+                              description: |-
+                                NATIPConfigurations are the addresses that its traffic comes from, all in one subnet.
+                                The default is one that Azure chooses in the control plane's subnet.
+                              items:
+                                description: PrivateLinkNATIP is one address of a
+                                  private link service.
+                                properties:
+                                  allocationMethod:
+                                    description: AllocationMethod defaults to Static
+                                      if there is a privateIpAddress, and otherwise
+                                      to Dynamic.
+                                    enum:
+                                    - Static
+                                    - Dynamic
+                                    type: string
+                                  privateIpAddress:
+                                    description: PrivateIPAddress is a static address
+                                      in that subnet.
+                                    type: string
+                                  subnet:
+                                    description: Subnet names one of the cluster's
+                                      subnets. It defaults to the control plane's.
+                                    type: string
+                                type: object
+                              maxItems: 8
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        maxItems: 8
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       sku:
                         description: SKU is always Standard.
                         type: string
@@ -816,9 +887,6 @@ spec:
                                         description: Type is the kind of tag, such
                                           as RoutingPreference.
                                         type: string
-                                    required:
-                                    - tag
-                                    - type
                                     type: object
                                   maxItems: 50
                                   type: array
@@ -850,6 +918,78 @@ spec:
                         description: Name has a default that depends on what the load
                           balancer is for.
                         type: string
+                      privateLinks:
+                        description: PrivateLinks let private endpoints in other networks
+                          reach an Internal API server load balancer.
+                        items:
+                          description: PrivateLink describes a private link service
+                            in the cluster's resource group.
+                          properties:
+                            allowedSubscriptions:
+                              description: AllowedSubscriptions may ask to connect.
+                                * stands for all.
+                              items:
+                                type: string
+                              maxItems: 100
+                              type: array
+                            autoApprovedSubscriptions:
+                              description: AutoApprovedSubscriptions, of those, connect
+                                without approval.
+                              items:
+                                type: string
+                              maxItems: 100
+                              type: array
+                            enableProxyProtocol:
+                              description: EnableProxyProtocol starts each connection
+                                with a PROXY v2 header, which the API server itself
+                                cannot read.
+                              type: boolean
+                            lbFrontendIPConfigNames:
+                              description: LBFrontendIPConfigNames are the frontends
+                                that it leads to. The default is the load balancer's
+                                only one.
+                              items:
+                                type: string
+                              maxItems: 8
+                              type: array
+                            name:
+                              description: Name is unique in the cluster.
+                              type: string
+                            natIpConfigurations:
+                              description: |-
+                                NATIPConfigurations are the addresses that its traffic comes from, all in one subnet.
+                                The default is one that Azure chooses in the control plane's subnet.
+                              items:
+                                description: PrivateLinkNATIP is one address of a
+                                  private link service.
+                                properties:
+                                  allocationMethod:
+                                    description: AllocationMethod defaults to Static
+                                      if there is a privateIpAddress, and otherwise
+                                      to Dynamic.
+                                    enum:
+                                    - Static
+                                    - Dynamic
+                                    type: string
+                                  privateIpAddress:
+                                    description: PrivateIPAddress is a static address
+                                      in that subnet.
+                                    type: string
+                                  subnet:
+                                    description: Subnet names one of the cluster's
+                                      subnets. It defaults to the control plane's.
+                                    type: string
+                                type: object
+                              maxItems: 8
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        maxItems: 8
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       sku:
                         description: SKU is always Standard.
                         type: string
@@ -917,9 +1057,6 @@ spec:
                                         description: Type is the kind of tag, such
                                           as RoutingPreference.
                                         type: string
-                                    required:
-                                    - tag
-                                    - type
                                     type: object
                                   maxItems: 50
                                   type: array
@@ -951,6 +1088,78 @@ spec:
                         description: Name has a default that depends on what the load
                           balancer is for.
                         type: string
+                      privateLinks:
+                        description: PrivateLinks let private endpoints in other networks
+                          reach an Internal API server load balancer.
+                        items:
+                          description: PrivateLink describes a private link service
+                            in the cluster's resource group.
+                          properties:
+                            allowedSubscriptions:
+                              description: AllowedSubscriptions may ask to connect.
+                                * stands for all.
+                              items:
+                                type: string
+                              maxItems: 100
+                              type: array
+                            autoApprovedSubscriptions:
+                              description: AutoApprovedSubscriptions, of those, connect
+                                without approval.
+                              items:
+                                type: string
+                              maxItems: 100
+                              type: array
+                            enableProxyProtocol:
+                              description: EnableProxyProtocol starts each connection
+                                with a PROXY v2 header, which the API server itself
+                                cannot read.
+                              type: boolean
+                            lbFrontendIPConfigNames:
+                              description: LBFrontendIPConfigNames are the frontends
+                                that it leads to. The default is the load balancer's
+                                only one.
+                              items:
+                                type: string
+                              maxItems: 8
+                              type: array
+                            name:
+                              description: Name is unique in the cluster.
+                              type: string
+                            natIpConfigurations:
+                              description: |-
+                                NATIPConfigurations are the addresses that its traffic comes from, all in one subnet.
+                                The default is one that Azure chooses in the control plane's subnet.
+                              items:
+                                description: PrivateLinkNATIP is one address of a
+                                  private link service.
+                                properties:
+                                  allocationMethod:
+                                    description: AllocationMethod defaults to Static
+                                      if there is a privateIpAddress, and otherwise
+                                      to Dynamic.
+                                    enum:
+                                    - Static
+                                    - Dynamic
+                                    type: string
+                                  privateIpAddress:
+                                    description: PrivateIPAddress is a static address
+                                      in that subnet.
+                                    type: string
+                                  subnet:
+                                    description: Subnet names one of the cluster's
+                                      subnets. It defaults to the control plane's.
+                                    type: string
+                                type: object
+                              maxItems: 8
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        maxItems: 8
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       sku:
                         description: SKU is always Standard.
                         type: string
@@ -959,6 +1168,11 @@ spec:
                           server of a private cluster, Internal.
                         type: string
                     type: object
+                  privateDNSRecordName:
+                    description: PrivateDNSRecordName is the API server's name in
+                      the zone. It defaults to apiserver, so clusters that share a
+                      zone must set it.
+                    type: string
                   privateDNSZone:
                     description: PrivateDNSZone is System (the default) for a private
                       cluster to get a private DNS zone, or None.
@@ -973,6 +1187,10 @@ spec:
                   privateDNSZoneResourceGroup:
                     description: PrivateDNSZoneResourceGroup is an existing group
                       for the zone. It defaults to the cluster's group.
+                    type: string
+                  privateDNSZoneSubscriptionID:
+                    description: PrivateDNSZoneSubscriptionID holds that group. It
+                      defaults to the cluster's subscription.
                     type: string
                   subnets:
                     description: Subnets are the cluster's subnets. One is added for
@@ -1028,9 +1246,6 @@ spec:
                                         description: Type is the kind of tag, such
                                           as RoutingPreference.
                                         type: string
-                                    required:
-                                    - tag
-                                    - type
                                     type: object
                                   maxItems: 50
                                   type: array
@@ -1070,6 +1285,11 @@ spec:
                                 description: CustomNetworkInterfaceName names the
                                   endpoint's network interface. By default Azure chooses.
                                 type: string
+                              groupID:
+                                description: GroupID is the part of the service that
+                                  those members are in. It defaults to the connections'
+                                  first group ID.
+                                type: string
                               location:
                                 description: Location defaults to the cluster's.
                                 type: string
@@ -1077,6 +1297,14 @@ spec:
                                 description: ManualApproval leaves the connections
                                   for the service's owner to approve.
                                 type: boolean
+                              memberNames:
+                                description: |-
+                                  MemberNames say what each of the privateIPAddresses is for, such as "blob" or "registry_data_eastus".
+                                  Azure's own services need one for each address; az network private-link-resource list shows them.
+                                items:
+                                  type: string
+                                maxItems: 256
+                                type: array
                               name:
                                 description: Name is unique in the cluster.
                                 type: string
@@ -1102,7 +1330,8 @@ spec:
                                       maxItems: 64
                                       type: array
                                     name:
-                                      description: Name names the connection.
+                                      description: Name defaults to the endpoint's,
+                                        with a number after the first.
                                       type: string
                                     privateLinkServiceID:
                                       description: PrivateLinkServiceID is the Azure
@@ -1226,7 +1455,6 @@ spec:
                                     maxItems: 4000
                                     type: array
                                 required:
-                                - description
                                 - name
                                 - protocol
                                 type: object
@@ -1261,7 +1489,6 @@ spec:
                                   Microsoft.Storage.
                                 type: string
                             required:
-                            - locations
                             - service
                             type: object
                           maxItems: 64
@@ -1296,8 +1523,7 @@ spec:
                         description: Name defaults to <name>-vnet.
                         type: string
                       peerings:
-                        description: Peerings connect the vnet, in both directions,
-                          to others in the subscription.
+                        description: Peerings connect the vnet to others.
                         items:
                           description: VnetPeeringSpec describes a peering with another
                             virtual network.
@@ -1351,8 +1577,19 @@ spec:
                                     traffic through the remote one's gateway.
                                   type: boolean
                               type: object
-                          required:
-                          - remoteVnetName
+                            sides:
+                              description: 'Sides says which halves are the cluster''s
+                                to make: Both (the default), Forward (in its own vnet)
+                                or Reverse (in the other).'
+                              enum:
+                              - Both
+                              - Forward
+                              - Reverse
+                              type: string
+                            subscriptionID:
+                              description: SubscriptionID holds that group. It defaults
+                                to the cluster's subscription.
+                              type: string
                           type: object
                         maxItems: 500
                         type: array
@@ -1376,8 +1613,35 @@ spec:
                 description: SubscriptionID defaults to the manager's AZURE_SUBSCRIPTION_ID.
                   It cannot be changed.
                 type: string
-            required:
-            - location
+              subscriptionIdentities:
+                description: |-
+                  SubscriptionIdentities name the identity to use in other subscriptions, for a peering, a private DNS zone or a role's scope.
+                  In any that is not listed, identityRef is used.
+                items:
+                  description: SubscriptionIdentity says who acts for the cluster
+                    in another subscription.
+                  properties:
+                    name:
+                      description: Name names an AzureClusterIdentity, which must
+                        admit the cluster's namespace.
+                      minLength: 1
+                      type: string
+                    namespace:
+                      description: Namespace is the identity's. It defaults to the
+                        cluster's.
+                      type: string
+                    subscriptionID:
+                      description: SubscriptionID is the other subscription.
+                      type: string
+                  required:
+                  - name
+                  - subscriptionID
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - subscriptionID
+                x-kubernetes-list-type: map
             type: object
           status:
             default:
@@ -1463,6 +1727,11 @@ spec:
                 description: ObservedGeneration is the generation that this status
                   describes.
                 format: int64
+                type: integer
+              oldTags:
+                description: OldTags counts this object's own resources that an edit
+                  of the tags has yet to reach.
+                format: int32
                 type: integer
               ready:
                 description: Ready is true while the infrastructure is provisioned.

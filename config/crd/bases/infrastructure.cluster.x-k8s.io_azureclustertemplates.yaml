@@ -153,9 +153,6 @@ spec:
                                                   description: Type is the kind of
                                                     tag, such as RoutingPreference.
                                                   type: string
-                                              required:
-                                              - tag
-                                              - type
                                               type: object
                                             maxItems: 50
                                             type: array
@@ -198,6 +195,12 @@ spec:
                                             names the endpoint's network interface.
                                             By default Azure chooses.
                                           type: string
+                                        groupID:
+                                          description: GroupID is the part of the
+                                            service that those members are in. It
+                                            defaults to the connections' first group
+                                            ID.
+                                          type: string
                                         location:
                                           description: Location defaults to the cluster's.
                                           type: string
@@ -205,6 +208,14 @@ spec:
                                           description: ManualApproval leaves the connections
                                             for the service's owner to approve.
                                           type: boolean
+                                        memberNames:
+                                          description: |-
+                                            MemberNames say what each of the privateIPAddresses is for, such as "blob" or "registry_data_eastus".
+                                            Azure's own services need one for each address; az network private-link-resource list shows them.
+                                          items:
+                                            type: string
+                                          maxItems: 256
+                                          type: array
                                         name:
                                           description: Name is unique in the cluster.
                                           type: string
@@ -232,7 +243,9 @@ spec:
                                                 maxItems: 64
                                                 type: array
                                               name:
-                                                description: Name names the connection.
+                                                description: Name defaults to the
+                                                  endpoint's, with a number after
+                                                  the first.
                                                 type: string
                                               privateLinkServiceID:
                                                 description: PrivateLinkServiceID
@@ -359,7 +372,6 @@ spec:
                                               maxItems: 4000
                                               type: array
                                           required:
-                                          - description
                                           - name
                                           - protocol
                                           type: object
@@ -394,7 +406,6 @@ spec:
                                             such as Microsoft.Storage.
                                           type: string
                                       required:
-                                      - locations
                                       - service
                                       type: object
                                     maxItems: 64
@@ -518,7 +529,6 @@ spec:
                             - EdgeZone
                             type: string
                         required:
-                        - name
                         - type
                         type: object
                       failureDomains:
@@ -607,9 +617,6 @@ spec:
                                     rule of its own.
                                   format: int32
                                   type: integer
-                              required:
-                              - name
-                              - port
                               type: object
                             maxItems: 256
                             type: array
@@ -675,9 +682,6 @@ spec:
                                                 description: Type is the kind of tag,
                                                   such as RoutingPreference.
                                                 type: string
-                                            required:
-                                            - tag
-                                            - type
                                             type: object
                                           maxItems: 50
                                           type: array
@@ -710,6 +714,80 @@ spec:
                                 description: Name has a default that depends on what
                                   the load balancer is for.
                                 type: string
+                              privateLinks:
+                                description: PrivateLinks let private endpoints in
+                                  other networks reach an Internal API server load
+                                  balancer.
+                                items:
+                                  description: PrivateLink describes a private link
+                                    service in the cluster's resource group.
+                                  properties:
+                                    allowedSubscriptions:
+                                      description: AllowedSubscriptions may ask to
+                                        connect. * stands for all.
+                                      items:
+                                        type: string
+                                      maxItems: 100
+                                      type: array
+                                    autoApprovedSubscriptions:
+                                      description: AutoApprovedSubscriptions, of those,
+                                        connect without approval.
+                                      items:
+                                        type: string
+                                      maxItems: 100
+                                      type: array
+                                    enableProxyProtocol:
+                                      description: EnableProxyProtocol starts each
+                                        connection with a PROXY v2 header, which the
+                                        API server itself cannot read.
+                                      type: boolean
+                                    lbFrontendIPConfigNames:
+                                      description: LBFrontendIPConfigNames are the
+                                        frontends that it leads to. The default is
+                                        the load balancer's only one.
+                                      items:
+                                        type: string
+                                      maxItems: 8
+                                      type: array
+                                    name:
+                                      description: Name is unique in the cluster.
+                                      type: string
+                                    natIpConfigurations:
+                                      description: |-
+                                        NATIPConfigurations are the addresses that its traffic comes from, all in one subnet.
+                                        The default is one that Azure chooses in the control plane's subnet.
+                                      items:
+                                        description: PrivateLinkNATIP is one address
+                                          of a private link service.
+                                        properties:
+                                          allocationMethod:
+                                            description: AllocationMethod defaults
+                                              to Static if there is a privateIpAddress,
+                                              and otherwise to Dynamic.
+                                            enum:
+                                            - Static
+                                            - Dynamic
+                                            type: string
+                                          privateIpAddress:
+                                            description: PrivateIPAddress is a static
+                                              address in that subnet.
+                                            type: string
+                                          subnet:
+                                            description: Subnet names one of the cluster's
+                                              subnets. It defaults to the control
+                                              plane's.
+                                            type: string
+                                        type: object
+                                      maxItems: 8
+                                      type: array
+                                  required:
+                                  - name
+                                  type: object
+                                maxItems: 8
+                                type: array
+                                x-kubernetes-list-map-keys:
+                                - name
+                                x-kubernetes-list-type: map
                               sku:
                                 description: SKU is always Standard.
                                 type: string
@@ -781,9 +859,6 @@ spec:
                                                 description: Type is the kind of tag,
                                                   such as RoutingPreference.
                                                 type: string
-                                            required:
-                                            - tag
-                                            - type
                                             type: object
                                           maxItems: 50
                                           type: array
@@ -816,6 +891,80 @@ spec:
                                 description: Name has a default that depends on what
                                   the load balancer is for.
                                 type: string
+                              privateLinks:
+                                description: PrivateLinks let private endpoints in
+                                  other networks reach an Internal API server load
+                                  balancer.
+                                items:
+                                  description: PrivateLink describes a private link
+                                    service in the cluster's resource group.
+                                  properties:
+                                    allowedSubscriptions:
+                                      description: AllowedSubscriptions may ask to
+                                        connect. * stands for all.
+                                      items:
+                                        type: string
+                                      maxItems: 100
+                                      type: array
+                                    autoApprovedSubscriptions:
+                                      description: AutoApprovedSubscriptions, of those,
+                                        connect without approval.
+                                      items:
+                                        type: string
+                                      maxItems: 100
+                                      type: array
+                                    enableProxyProtocol:
+                                      description: EnableProxyProtocol starts each
+                                        connection with a PROXY v2 header, which the
+                                        API server itself cannot read.
+                                      type: boolean
+                                    lbFrontendIPConfigNames:
+                                      description: LBFrontendIPConfigNames are the
+                                        frontends that it leads to. The default is
+                                        the load balancer's only one.
+                                      items:
+                                        type: string
+                                      maxItems: 8
+                                      type: array
+                                    name:
+                                      description: Name is unique in the cluster.
+                                      type: string
+                                    natIpConfigurations:
+                                      description: |-
+                                        NATIPConfigurations are the addresses that its traffic comes from, all in one subnet.
+                                        The default is one that Azure chooses in the control plane's subnet.
+                                      items:
+                                        description: PrivateLinkNATIP is one address
+                                          of a private link service.
+                                        properties:
+                                          allocationMethod:
+                                            description: AllocationMethod defaults
+                                              to Static if there is a privateIpAddress,
+                                              and otherwise to Dynamic.
+                                            enum:
+                                            - Static
+                                            - Dynamic
+                                            type: string
+                                          privateIpAddress:
+                                            description: PrivateIPAddress is a static
+                                              address in that subnet.
+                                            type: string
+                                          subnet:
+                                            description: Subnet names one of the cluster's
+                                              subnets. It defaults to the control
+                                              plane's.
+                                            type: string
+                                        type: object
+                                      maxItems: 8
+                                      type: array
+                                  required:
+                                  - name
+                                  type: object
+                                maxItems: 8
+                                type: array
+                                x-kubernetes-list-map-keys:
+                                - name
+                                x-kubernetes-list-type: map
                               sku:
                                 description: SKU is always Standard.
                                 type: string
@@ -887,9 +1036,6 @@ spec:
                                                 description: Type is the kind of tag,
                                                   such as RoutingPreference.
                                                 type: string
-                                            required:
-                                            - tag
-                                            - type
                                             type: object
                                           maxItems: 50
                                           type: array
@@ -922,6 +1068,80 @@ spec:
                                 description: Name has a default that depends on what
                                   the load balancer is for.
                                 type: string
+                              privateLinks:
+                                description: PrivateLinks let private endpoints in
+                                  other networks reach an Internal API server load
+                                  balancer.
+                                items:
+                                  description: PrivateLink describes a private link
+                                    service in the cluster's resource group.
+                                  properties:
+                                    allowedSubscriptions:
+                                      description: AllowedSubscriptions may ask to
+                                        connect. * stands for all.
+                                      items:
+                                        type: string
+                                      maxItems: 100
+                                      type: array
+                                    autoApprovedSubscriptions:
+                                      description: AutoApprovedSubscriptions, of those,
+                                        connect without approval.
+                                      items:
+                                        type: string
+                                      maxItems: 100
+                                      type: array
+                                    enableProxyProtocol:
+                                      description: EnableProxyProtocol starts each
+                                        connection with a PROXY v2 header, which the
+                                        API server itself cannot read.
+                                      type: boolean
+                                    lbFrontendIPConfigNames:
+                                      description: LBFrontendIPConfigNames are the
+                                        frontends that it leads to. The default is
+                                        the load balancer's only one.
+                                      items:
+                                        type: string
+                                      maxItems: 8
+                                      type: array
+                                    name:
+                                      description: Name is unique in the cluster.
+                                      type: string
+                                    natIpConfigurations:
+                                      description: |-
+                                        NATIPConfigurations are the addresses that its traffic comes from, all in one subnet.
+                                        The default is one that Azure chooses in the control plane's subnet.
+                                      items:
+                                        description: PrivateLinkNATIP is one address
+                                          of a private link service.
+                                        properties:
+                                          allocationMethod:
+                                            description: AllocationMethod defaults
+                                              to Static if there is a privateIpAddress,
+                                              and otherwise to Dynamic.
+                                            enum:
+                                            - Static
+                                            - Dynamic
+                                            type: string
+                                          privateIpAddress:
+                                            description: PrivateIPAddress is a static
+                                              address in that subnet.
+                                            type: string
+                                          subnet:
+                                            description: Subnet names one of the cluster's
+                                              subnets. It defaults to the control
+                                              plane's.
+                                            type: string
+                                        type: object
+                                      maxItems: 8
+                                      type: array
+                                  required:
+                                  - name
+                                  type: object
+                                maxItems: 8
+                                type: array
+                                x-kubernetes-list-map-keys:
+                                - name
+                                x-kubernetes-list-type: map
                               sku:
                                 description: SKU is always Standard.
                                 type: string
@@ -930,6 +1150,11 @@ spec:
                                   the API server of a private cluster, Internal.
                                 type: string
                             type: object
+                          privateDNSRecordName:
+                            description: PrivateDNSRecordName is the API server's
+                              name in the zone. It defaults to apiserver, so clusters
+                              that share a zone must set it.
+                            type: string
                           privateDNSZone:
                             description: PrivateDNSZone is System (the default) for
                               a private cluster to get a private DNS zone, or None.
@@ -944,6 +1169,10 @@ spec:
                           privateDNSZoneResourceGroup:
                             description: PrivateDNSZoneResourceGroup is an existing
                               group for the zone. It defaults to the cluster's group.
+                            type: string
+                          privateDNSZoneSubscriptionID:
+                            description: PrivateDNSZoneSubscriptionID holds that group.
+                              It defaults to the cluster's subscription.
                             type: string
                           subnets:
                             description: Subnets are the cluster's subnets. One is
@@ -1006,9 +1235,6 @@ spec:
                                                 description: Type is the kind of tag,
                                                   such as RoutingPreference.
                                                 type: string
-                                            required:
-                                            - tag
-                                            - type
                                             type: object
                                           maxItems: 50
                                           type: array
@@ -1050,6 +1276,11 @@ spec:
                                           the endpoint's network interface. By default
                                           Azure chooses.
                                         type: string
+                                      groupID:
+                                        description: GroupID is the part of the service
+                                          that those members are in. It defaults to
+                                          the connections' first group ID.
+                                        type: string
                                       location:
                                         description: Location defaults to the cluster's.
                                         type: string
@@ -1057,6 +1288,14 @@ spec:
                                         description: ManualApproval leaves the connections
                                           for the service's owner to approve.
                                         type: boolean
+                                      memberNames:
+                                        description: |-
+                                          MemberNames say what each of the privateIPAddresses is for, such as "blob" or "registry_data_eastus".
+                                          Azure's own services need one for each address; az network private-link-resource list shows them.
+                                        items:
+                                          type: string
+                                        maxItems: 256
+                                        type: array
                                       name:
                                         description: Name is unique in the cluster.
                                         type: string
@@ -1084,7 +1323,8 @@ spec:
                                               maxItems: 64
                                               type: array
                                             name:
-                                              description: Name names the connection.
+                                              description: Name defaults to the endpoint's,
+                                                with a number after the first.
                                               type: string
                                             privateLinkServiceID:
                                               description: PrivateLinkServiceID is
@@ -1211,7 +1451,6 @@ spec:
                                             maxItems: 4000
                                             type: array
                                         required:
-                                        - description
                                         - name
                                         - protocol
                                         type: object
@@ -1246,7 +1485,6 @@ spec:
                                           such as Microsoft.Storage.
                                         type: string
                                     required:
-                                    - locations
                                     - service
                                     type: object
                                   maxItems: 64
@@ -1281,8 +1519,7 @@ spec:
                                 description: Name defaults to <name>-vnet.
                                 type: string
                               peerings:
-                                description: Peerings connect the vnet, in both directions,
-                                  to others in the subscription.
+                                description: Peerings connect the vnet to others.
                                 items:
                                   description: VnetPeeringSpec describes a peering
                                     with another virtual network.
@@ -1340,8 +1577,19 @@ spec:
                                             gateway.
                                           type: boolean
                                       type: object
-                                  required:
-                                  - remoteVnetName
+                                    sides:
+                                      description: 'Sides says which halves are the
+                                        cluster''s to make: Both (the default), Forward
+                                        (in its own vnet) or Reverse (in the other).'
+                                      enum:
+                                      - Both
+                                      - Forward
+                                      - Reverse
+                                      type: string
+                                    subscriptionID:
+                                      description: SubscriptionID holds that group.
+                                        It defaults to the cluster's subscription.
+                                      type: string
                                   type: object
                                 maxItems: 500
                                 type: array
@@ -1361,14 +1609,37 @@ spec:
                       subscriptionID:
                         description: SubscriptionID defaults to the manager's AZURE_SUBSCRIPTION_ID.
                         type: string
-                    required:
-                    - location
+                      subscriptionIdentities:
+                        description: |-
+                          SubscriptionIdentities name the identity to use in other subscriptions, for a peering, a private DNS zone or a role's scope.
+                          In any that is not listed, identityRef is used.
+                        items:
+                          description: SubscriptionIdentity says who acts for the
+                            cluster in another subscription.
+                          properties:
+                            name:
+                              description: Name names an AzureClusterIdentity, which
+                                must admit the cluster's namespace.
+                              minLength: 1
+                              type: string
+                            namespace:
+                              description: Namespace is the identity's. It defaults
+                                to the cluster's.
+                              type: string
+                            subscriptionID:
+                              description: SubscriptionID is the other subscription.
+                              type: string
+                          required:
+                          - name
+                          - subscriptionID
+                          type: object
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - subscriptionID
+                        x-kubernetes-list-type: map
                     type: object
-                required:
-                - spec
                 type: object
-            required:
-            - template
             type: object
         type: object
     served: true

@@ -209,6 +209,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              oldTags:
+                description: OldTags counts this object's own resources that an edit
+                  of the tags has yet to reach.
+                format: int32
+                type: integer
               provisioningState:
                 description: ProvisioningState is the instance's provisioning state.
                 type: string

@@ -85,7 +85,8 @@ spec:
                 - UserAssigned
                 type: string
               location:
-                description: Location is the Azure region, which must be the cluster's.
+                description: Location is the Azure region. It must be the cluster's,
+                  which is the default.
                 type: string
               orchestrationMode:
                 default: Uniform
@@ -259,9 +260,6 @@ spec:
                         nameSuffix:
                           description: NameSuffix makes the disk's name, <VM name>_<nameSuffix>.
                           type: string
-                      required:
-                      - diskSizeGB
-                      - nameSuffix
                       type: object
                     maxItems: 64
                     type: array
@@ -462,7 +460,8 @@ spec:
                     properties:
                       cachingType:
                         default: None
-                        description: CachingType is the host caching mode.
+                        description: CachingType is the host caching mode. An ephemeral
+                          disk is always ReadOnly.
                         enum:
                         - None
                         - ReadOnly
@@ -627,20 +626,13 @@ spec:
                         version:
                           description: Version is the handler version, such as "2.1".
                           type: string
-                      required:
-                      - name
-                      - publisher
-                      - version
                       type: object
                     maxItems: 64
                     type: array
                   vmSize:
-                    description: VMSize is an Azure size, such as Standard_D2s_v3,
+                    description: VMSize is an Azure size, such as Standard_D2s_v5,
                       with at least 2 vCPUs and 2 GiB of memory.
                     type: string
-                required:
-                - osDisk
-                - vmSize
                 type: object
               userAssignedIdentities:
                 description: UserAssignedIdentities are attached to each instance.
@@ -652,8 +644,6 @@ spec:
                       description: ProviderID is the identity's ARM ID, with or without
                         a leading azure://.
                       type: string
-                  required:
-                  - providerID
                   type: object
                 maxItems: 1000
                 type: array
@@ -661,15 +651,50 @@ spec:
                 description: ZoneBalance makes Azure keep the zones strictly even.
                   It applies only with two or more zones.
                 type: boolean
-            required:
-            - location
-            - template
             type: object
           status:
             default:
               observedGeneration: -1
             description: Status is the observed scale set.
             properties:
+              backoff:
+                description: Backoff is set while the pool's new instances keep failing.
+                properties:
+                  failures:
+                    description: Failures counts the tries in a row that failed.
+                    format: int32
+                    type: integer
+                  message:
+                    description: Message describes the last failure.
+                    type: string
+                  reason:
+                    description: Reason is the code of the last failure.
+                    type: string
+                  target:
+                    description: Target is the model and the size that the pool was
+                      trying for. A change of either ends the backoff.
+                    type: string
+                  until:
+                    description: Until is when the next instances may be made.
+                    format: date-time
+                    type: string
+                required:
+                - failures
+                - message
+                - reason
+                - target
+                - until
+                type: object
+              capacity:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: Capacity is a Node's cpu and memory, for the autoscaler
+                  to scale from zero. It is empty when the size is unknown.
+                type: object
               conditions:
                 description: Conditions describe the current state.
                 items:
@@ -874,10 +899,31 @@ spec:
                       first ready, and stays true.
                     type: boolean
                 type: object
+              nodeInfo:
+                description: NodeInfo is a Node's architecture and operating system.
+                properties:
+                  architecture:
+                    description: Architecture is empty when the size is unknown.
+                    enum:
+                    - amd64
+                    - arm64
+                    type: string
+                  operatingSystem:
+                    description: OperatingSystem is linux or windows.
+                    enum:
+                    - linux
+                    - windows
+                    type: string
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
                 format: int64
+                type: integer
+              oldTags:
+                description: OldTags counts this object's own resources that an edit
+                  of the tags has yet to reach.
+                format: int32
                 type: integer
               provisioningState:
                 description: ProvisioningState is the scale set's provisioning state.

@@ -95,8 +95,8 @@ spec:
                         - UserAssigned
                         type: string
                       location:
-                        description: Location is the Azure region, which must be the
-                          cluster's.
+                        description: Location is the Azure region. It must be the
+                          cluster's, which is the default.
                         type: string
                       orchestrationMode:
                         default: Uniform
@@ -276,9 +276,6 @@ spec:
                                   description: NameSuffix makes the disk's name, <VM
                                     name>_<nameSuffix>.
                                   type: string
-                              required:
-                              - diskSizeGB
-                              - nameSuffix
                               type: object
                             maxItems: 64
                             type: array
@@ -490,6 +487,7 @@ spec:
                               cachingType:
                                 default: None
                                 description: CachingType is the host caching mode.
+                                  An ephemeral disk is always ReadOnly.
                                 enum:
                                 - None
                                 - ReadOnly
@@ -660,20 +658,13 @@ spec:
                                   description: Version is the handler version, such
                                     as "2.1".
                                   type: string
-                              required:
-                              - name
-                              - publisher
-                              - version
                               type: object
                             maxItems: 64
                             type: array
                           vmSize:
-                            description: VMSize is an Azure size, such as Standard_D2s_v3,
+                            description: VMSize is an Azure size, such as Standard_D2s_v5,
                               with at least 2 vCPUs and 2 GiB of memory.
                             type: string
-                        required:
-                        - osDisk
-                        - vmSize
                         type: object
                       userAssignedIdentities:
                         description: UserAssignedIdentities are attached to each instance.
@@ -686,8 +677,6 @@ spec:
                               description: ProviderID is the identity's ARM ID, with
                                 or without a leading azure://.
                               type: string
-                          required:
-                          - providerID
                           type: object
                         maxItems: 1000
                         type: array
@@ -695,15 +684,8 @@ spec:
                         description: ZoneBalance makes Azure keep the zones strictly
                           even. It applies only with two or more zones.
                         type: boolean
-                    required:
-                    - location
-                    - template
                     type: object
-                required:
-                - spec
                 type: object
-            required:
-            - template
             type: object
         type: object
     served: true

@@ -159,9 +159,6 @@ spec:
                     nameSuffix:
                       description: NameSuffix makes the disk's name, <VM name>_<nameSuffix>.
                       type: string
-                  required:
-                  - diskSizeGB
-                  - nameSuffix
                   type: object
                 maxItems: 64
                 type: array
@@ -388,7 +385,8 @@ spec:
                 properties:
                   cachingType:
                     default: None
-                    description: CachingType is the host caching mode.
+                    description: CachingType is the host caching mode. An ephemeral
+                      disk is always ReadOnly.
                     enum:
                     - None
                     - ReadOnly
@@ -549,8 +547,6 @@ spec:
                       description: ProviderID is the identity's ARM ID, with or without
                         a leading azure://.
                       type: string
-                  required:
-                  - providerID
                   type: object
                 maxItems: 1000
                 type: array
@@ -586,20 +582,13 @@ spec:
                     version:
                       description: Version is the handler version, such as "2.1".
                       type: string
-                  required:
-                  - name
-                  - publisher
-                  - version
                   type: object
                 maxItems: 64
                 type: array
               vmSize:
-                description: VMSize is an Azure size, such as Standard_D2s_v3, with
+                description: VMSize is an Azure size, such as Standard_D2s_v5, with
                   at least 2 vCPUs and 2 GiB of memory.
                 type: string
-            required:
-            - osDisk
-            - vmSize
             type: object
           status:
             default:
@@ -710,6 +699,11 @@ spec:
                 description: ObservedGeneration is the generation that this status
                   describes.
                 format: int64
+                type: integer
+              oldTags:
+                description: OldTags counts this object's own resources that an edit
+                  of the tags has yet to reach.
+                format: int32
                 type: integer
               ready:
                 description: Ready is true while the infrastructure is provisioned.

@@ -174,9 +174,6 @@ spec:
                             nameSuffix:
                               description: NameSuffix makes the disk's name, <VM name>_<nameSuffix>.
                               type: string
-                          required:
-                          - diskSizeGB
-                          - nameSuffix
                           type: object
                         maxItems: 64
                         type: array
@@ -407,7 +404,8 @@ spec:
                         properties:
                           cachingType:
                             default: None
-                            description: CachingType is the host caching mode.
+                            description: CachingType is the host caching mode. An
+                              ephemeral disk is always ReadOnly.
                             enum:
                             - None
                             - ReadOnly
@@ -573,8 +571,6 @@ spec:
                               description: ProviderID is the identity's ARM ID, with
                                 or without a leading azure://.
                               type: string
-                          required:
-                          - providerID
                           type: object
                         maxItems: 1000
                         type: array
@@ -614,26 +610,15 @@ spec:
                               description: Version is the handler version, such as
                                 "2.1".
                               type: string
-                          required:
-                          - name
-                          - publisher
-                          - version
                           type: object
                         maxItems: 64
                         type: array
                       vmSize:
-                        description: VMSize is an Azure size, such as Standard_D2s_v3,
+                        description: VMSize is an Azure size, such as Standard_D2s_v5,
                           with at least 2 vCPUs and 2 GiB of memory.
                         type: string
-                    required:
-                    - osDisk
-                    - vmSize
                     type: object
-                required:
-                - spec
                 type: object
-            required:
-            - template
             type: object
           status:
             description: Status describes the Nodes that the template gives.

@@ -11,12 +11,7 @@ import (
 	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/cluster-api/util/conditions"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
@@ -45,22 +40,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, e *owner.Env) error {
 	list := &infrav1.AzureClusterList{}
 	b := ctrl.NewControllerManagedBy(mgr).WithOptions(owner.Workers(e.ClusterConcurrency)).
 		For(&infrav1.AzureCluster{}, owner.OnEdit()).Owns(&corev1.Secret{})
-	// Only an AzureCluster that is being deleted waits for its machines and pools to go.
-	whenDeleting := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, member client.Object) []ctrl.Request {
-		clusters := &infrav1.AzureClusterList{}
-		if requests := e.Requests(ctx, clusters, member.GetNamespace(), owner.ByCluster, owner.ClusterNameOf(member)); len(requests) > 0 && owner.Deleting(&clusters.Items[0]) {
-			return requests
-		}
-		return nil
-	})
-	onDeletion := builder.WithPredicates(predicate.Funcs{
-		CreateFunc: func(event.CreateEvent) bool { return false },
-		UpdateFunc: func(event.UpdateEvent) bool { return false },
-	})
-	b.Watches(&infrav1.AzureMachine{}, whenDeleting, onDeletion)
-	if e.Specs.MachinePool {
-		b.Watches(&infrav1.AzureMachinePool{}, whenDeleting, onDeletion)
-	}
+	watchMembers(e, b)
 	e.WatchCatalog(credentials.Watch(e, e.WatchCluster(b, list), list), list)
 	r := &reconciler{firstTries: utilcache.NewExpiring(), kubeconfigs: utilcache.NewExpiring()}
 	release := func(ctx context.Context, gone ctrl.Request) (ctrl.Result, error) {
@@ -115,7 +95,7 @@ func (s *session) scopeWith(services clusterspec.Services) *resources.Cluster {
 }
 
 func (s *session) ensureCredential(ctx context.Context) error {
-	return credentials.Ensure(ctx, s.Session, s.AzureCluster.IdentityKey(), s.in.Specs)
+	return credentials.Ensure(ctx, s.Session, s.in.Specs)
 }
 
 // serveExternal gives the machines of a cluster that someone else manages their credential, and writes nothing to it.
@@ -175,14 +155,14 @@ func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 	if err := s.Save(ctx); err != nil {
 		return asoservice.ResultOf(err)
 	}
-	if err := s.ensureCredential(ctx); err != nil {
+	if err := errors.Join(s.countMembers(ctx), s.ensureCredential(ctx)); err != nil {
 		return asoservice.ResultOf(err)
 	}
 
 	report := resources.ClusterTable.Reconcile(ctx, s.ASO, s.scope())
 	result, live := s.Report(report), resources.FromSpec(report)
 	s.noteGuests(live, result.Done())
-	result = result.And(asoservice.Result{Err: s.keepGroupsForUsers(ctx, live)})
+	result = result.And(asoservice.Result{Err: errors.Join(s.keepGroupsForUsers(ctx, live), credentials.ReportSignIn(ctx, s.Session, live))})
 	conditions.Set(s.AzureCluster, result.Condition(conditionNetwork))
 	if !result.Done() {
 		return result

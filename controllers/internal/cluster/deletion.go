@@ -2,16 +2,12 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -20,7 +16,6 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
 const reasonKept = "ResourceKept"
@@ -65,59 +60,14 @@ func (s *session) Delete(ctx context.Context) asoservice.Result {
 	result := s.Report(resources.ClusterDeletionTable.Delete(ctx, s.ASO, s.scope()))
 	if result.Done() {
 		// The identity has no owner to bring us back to it after a restart.
-		result.Err = credentials.Protect(ctx, s.Client, s.Writer, client.ObjectKeyFromObject(s.AzureCluster), client.ObjectKey{})
+		result.Err = credentials.Protect(ctx, s.Client, s.Writer, client.ObjectKeyFromObject(s.AzureCluster))
 	}
 	return result
 }
 
-func (s *session) ownGroups(ctx context.Context) (ids []string, _ error) {
+func (s *session) ownGroups(ctx context.Context) ([]string, error) {
 	groups, err := asoservice.List[*resources.Group](ctx, s.ASO, s.AzureCluster)
-	for _, group := range groups {
-		if resources.Ours(group) {
-			ids = append(ids, resources.ID(group))
-		}
-	}
-	return ids, err
-}
-
-// includes reports whether an ASO object is the cluster's, or one of its machines' or pools'.
-func (s *session) includes(obj client.Object) bool {
-	return obj.GetNamespace() == s.Object.GetNamespace() && obj.GetLabels()[clusterv1.ClusterNameLabel] == s.ClusterName
-}
-
-// findDoomed notes the group that takes its contents along, and the resources of ours that another cluster's lie in.
-// Those stay, whatever any annotation says.
-func (s *session) findDoomed(ctx context.Context) (err error) {
-	if s.Doomed, err = s.DoomedGroup(ctx); err != nil {
-		return err
-	}
-	groups, err := s.ownGroups(ctx)
-	s.in.Sheltering = sets.New[string]()
-	for _, group := range groups {
-		objects, listErr := s.ASO.InGroup(ctx, group)
-		err = errors.Join(err, listErr)
-		own := sets.New[string]()
-		for _, obj := range objects {
-			if s.includes(obj) && resources.Ours(obj) {
-				own.Insert(strings.ToLower(resources.ID(obj)))
-			}
-		}
-		for _, obj := range objects {
-			id := strings.ToLower(resources.ID(obj))
-			if s.includes(obj) || own.Has(id) || asoservice.StateOf(obj) == asoservice.Probing || asoservice.Observe(obj).Absent {
-				continue
-			}
-			if _, first := s.firstTry("keep " + group); first {
-				s.ASO.Event(s.Object, nil, corev1.EventTypeNormal, reasonKept, fmt.Sprintf(
-					"ResourceGroup %s stays, since Cluster %s/%s has %s in it", path.Base(group), obj.GetNamespace(), owner.ClusterNameOf(obj), obj.AzureName()))
-			}
-			s.in.Sheltering.Insert(strings.ToLower(group), asoservice.ParentID(obj))
-		}
-	}
-	if group := specs.WithID(s.seen.groups, s.Doomed); s.in.Sheltering.Has(strings.ToLower(s.Doomed)) && (group == nil || !asoservice.Observe(group).Deleting) {
-		s.Doomed = ""
-	}
-	return err
+	return resources.OurIDs(groups), err
 }
 
 // keepGroupsForUsers keeps a group of ours that holds a resource that the spec names and that is the user's.

@@ -26,13 +26,14 @@ type facts struct {
 }
 
 func (s *session) gatherFacts(ctx context.Context) error {
-	var errs [5]error
+	var errs [6]error
 	facts := &s.seen
 	facts.groups, errs[0] = asoservice.List[*resources.Group](ctx, s.ASO, s.AzureCluster)
 	facts.vnets, errs[1] = asoservice.List[*network.VirtualNetwork](ctx, s.ASO, s.AzureCluster)
 	facts.subnets, errs[2] = asoservice.List[*network.VirtualNetworksSubnet](ctx, s.ASO, s.AzureCluster)
 	facts.ips, errs[3] = asoservice.List[*network.PublicIPAddress](ctx, s.ASO, s.AzureCluster)
 	s.in.Balancers, errs[4] = asoservice.List[*network.LoadBalancer](ctx, s.ASO, s.AzureCluster)
+	s.in.Rules, errs[5] = asoservice.List[*resources.Rule](ctx, s.ASO, s.AzureCluster)
 	facts.groupKnown = slices.ContainsFunc(facts.groups, func(group *resources.Group) bool { return asoservice.StateOf(group) != asoservice.Probing })
 	if own := slices.IndexFunc(facts.vnets, func(vnet *network.VirtualNetwork) bool { return resources.Ours(vnet) }); own >= 0 {
 		s.in.OwnVnet = resources.ID(facts.vnets[own])
@@ -55,6 +56,9 @@ func (s *session) observed() clusterspec.Observed {
 		toBeMade := asoservice.StateOf(subnet) == asoservice.Probing && asoservice.Observe(subnet).Absent && s.in.Specs.MayCreate(resources.ID(subnet))
 		if resources.Ours(subnet) || toBeMade {
 			observed.OwnSubnets = append(observed.OwnSubnets, subnet.AzureName())
+		}
+		if subnet.Status.NatGateway != nil || subnet.Status.RouteTable != nil {
+			observed.RoutedSubnets = append(observed.RoutedSubnets, subnet.AzureName())
 		}
 		if prefixes := subnet.Status.AddressPrefixes; len(prefixes) > 0 {
 			observed.SubnetCIDRs[subnet.AzureName()] = prefixes

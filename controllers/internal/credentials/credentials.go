@@ -4,8 +4,15 @@ package credentials
 import (
 	"context"
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
 
+	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -14,6 +21,8 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/identity"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
@@ -24,6 +33,8 @@ const (
 
 	// credentialFinalizer keeps ASO's Secret through a namespace's deletion: ASO cannot delete anything without it.
 	credentialFinalizer = infrav1.AnnotationPrefix + "credential"
+	// listedAnnotation says whether ASO's Secret for another subscription is from one of spec.subscriptionIdentities.
+	listedAnnotation = infrav1.AnnotationPrefix + "listed-identity"
 )
 
 // Load returns an identity with its secret material, if the namespace may use it.
@@ -51,30 +62,91 @@ func Load(ctx context.Context, e *owner.Env, key client.ObjectKey, namespace str
 	return credential, nil
 }
 
-// Ensure keeps ASO's Secret equal to the identity, and keeps the identity from being deleted.
-func Ensure(ctx context.Context, s *owner.Session, key client.ObjectKey, cluster *clusterspec.Cluster) error {
-	namespace, name := s.Object.GetNamespace(), owner.ASOSecretName(s.ClusterName)
+// Ensure keeps ASO's Secrets equal to the cluster's identities, and keeps those from being deleted.
+func Ensure(ctx context.Context, s *owner.Session, cluster *clusterspec.Cluster) error {
+	subscriptions, err := subscriptionsOf(ctx, s, cluster)
+	if err != nil {
+		return err
+	}
+	var missing []string
+	for _, subscription := range subscriptions {
+		kept, err := ensureCopy(ctx, s, cluster, subscription)
+		if err != nil {
+			s.Note(conditionCredential, "", nil)
+			return err
+		}
+		if kept != "" {
+			missing = append(missing, kept+"; until then ASO keeps the credential that it has")
+		}
+	}
+	if s.Note(conditionCredential, reasonSecretMissing, slices.Compact(missing)); s.NoASOSecrets {
+		return nil
+	}
+	return Protect(ctx, s.Client, s.Writer, client.ObjectKeyFromObject(s.Object), s.AzureCluster.IdentityKeys()...)
+}
+
+// EnsureIn gives a machine or a pool ASO's Secrets for other subscriptions. From then on, the AzureCluster keeps them current.
+func EnsureIn(ctx context.Context, s *owner.Session, cluster *clusterspec.Cluster, subscriptions []string) error {
+	for _, subscription := range subscriptions {
+		if _, err := ensureCopy(ctx, s, cluster, subscription); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// subscriptionsOf returns those whose Secrets are to be kept current. "" stands for the cluster's own.
+func subscriptionsOf(ctx context.Context, s *owner.Session, cluster *clusterspec.Cluster) ([]string, error) {
+	secrets := &corev1.SecretList{}
+	peerings, err := asoservice.List[*network.VirtualNetworksVirtualNetworkPeering](ctx, s.ASO, s.AzureCluster)
+	err = errors.Join(err, s.Find(ctx, secrets, s.AzureCluster.Namespace, byCredentialOwner, s.AzureCluster.Name))
+	subscriptions, peered := sets.New(""), cluster.OtherSubscriptions(resources.IDs(peerings)...)
+	if !s.External() {
+		subscriptions.Insert(cluster.HubSubscriptions()...)
+	}
+	for _, secret := range secrets.Items {
+		other, isOther := strings.CutPrefix(secret.Name, specs.CredentialName(s.ClusterName, "")+"-")
+		_, listed := s.AzureCluster.OtherIdentities()[other]
+		// An identity that has left the spec together with its peering has still to delete that.
+		if lastTask := !listed && secret.Annotations[listedAnnotation] == "true" && slices.Contains(peered, other); isOther && !lastTask {
+			subscriptions.Insert(other)
+		}
+	}
+	return sets.List(subscriptions), err
+}
+
+// ensureCopy writes ASO's Secret for one subscription. If ASO's copy has outlasted the identity's own Secret, it says so.
+func ensureCopy(ctx context.Context, s *owner.Session, cluster *clusterspec.Cluster, subscription string) (kept string, _ error) {
+	namespace, name := s.AzureCluster.Namespace, specs.CredentialName(s.ClusterName, subscription)
+	key, listed := s.AzureCluster.OtherIdentities()[subscription]
+	if !listed {
+		key = s.AzureCluster.IdentityKey()
+	}
 	if s.NoASOSecrets {
 		_, err := identity.Find(ctx, s.Client, key, namespace)
-		return err
+		return "", err
 	}
 	credential, err := Load(ctx, s.Env, key, namespace)
 	if missing, ok := errors.AsType[asoservice.Problem](err); ok && missing.Code == reasonSecretMissing {
 		// clusterctl move brings ASO's Secret along, but not the identity's.
 		if copied, _ := owner.Get[corev1.Secret](ctx, s.Env, namespace, name); copied != nil {
-			s.Note(conditionCredential, missing.Code, []string{missing.Message + "; until then ASO keeps the credential that it has"})
-			return nil
+			return missing.Message, nil
 		}
 	}
-	if s.Note(conditionCredential, "", nil); err != nil {
-		return err
-	}
-	data, err := cluster.ASOSecretData(credential)
 	if err != nil {
-		return asoservice.Problemf(identity.Invalid, "%v", err)
+		return "", err
 	}
-	if _, err := s.EnsureSecret(ctx, s.Object, name, func(secret *corev1.Secret) error {
-		secret.Data = data
+	data, err := cluster.ASOSecretData(credential, subscription)
+	if err != nil {
+		return "", asoservice.Problemf(identity.Invalid, "%v", err)
+	}
+	_, err = s.EnsureSecret(ctx, s.AzureCluster, name, func(secret *corev1.Secret) error {
+		if len(secret.Data) > 0 && !clusterspec.SameSignIn(secret.Data, data) {
+			metav1.SetMetaDataAnnotation(&secret.ObjectMeta, owner.RevisionAnnotation, time.Now().UTC().Format(time.RFC3339Nano))
+		}
+		if secret.Data = data; subscription != "" {
+			metav1.SetMetaDataAnnotation(&secret.ObjectMeta, listedAnnotation, strconv.FormatBool(listed))
+		}
 		if s.WatchFilter != "" {
 			// It says which manager releases the Secret once the AzureCluster has gone.
 			secret.Labels[clusterv1.WatchLabel] = s.WatchFilter
@@ -83,8 +155,15 @@ func Ensure(ctx context.Context, s *owner.Session, key client.ObjectKey, cluster
 			controllerutil.AddFinalizer(secret, credentialFinalizer)
 		}
 		return nil
-	}); err != nil {
-		return err
+	})
+	return "", err
+}
+
+// Revision returns when the cluster's own credential last changed, or "" if it never has.
+func Revision(ctx context.Context, s *owner.Session) string {
+	secret, _ := owner.Get[corev1.Secret](ctx, s.Env, s.Object.GetNamespace(), specs.CredentialName(s.ClusterName, ""), client.UnsafeDisableDeepCopy)
+	if secret == nil {
+		return ""
 	}
-	return Protect(ctx, s.Client, s.Writer, client.ObjectKeyFromObject(s.Object), key)
+	return secret.Annotations[owner.RevisionAnnotation]
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 )
 
-// Protect puts an AzureCluster's finalizer on one identity, or on none, and takes it off all others.
-func Protect(ctx context.Context, cached client.Reader, w asoservice.Writer, azureCluster, inUse client.ObjectKey) error {
+// Protect puts an AzureCluster's finalizer on the identities in use, and takes it off all others.
+func Protect(ctx context.Context, cached client.Reader, w asoservice.Writer, azureCluster client.ObjectKey, inUse ...client.ObjectKey) error {
 	// Both forms are CAPZ's.
 	name := azureCluster.Namespace + "-" + azureCluster.Name
 	finalizer, oldForm := fmt.Sprintf("%s/%x", owner.ClusterFinalizer, sha256.Sum224([]byte(name))), owner.ClusterFinalizer+"/"+name
@@ -31,7 +31,7 @@ func Protect(ctx context.Context, cached client.Reader, w asoservice.Writer, azu
 	}
 	for i := range identities.Items {
 		identity := &identities.Items[i]
-		used := client.ObjectKeyFromObject(identity) == inUse
+		used := slices.Contains(inUse, client.ObjectKeyFromObject(identity))
 		var err error
 		if used && !owner.Deleting(identity) && !slices.Contains(identity.Finalizers, finalizer) {
 			err = appendFinalizer(ctx, w, identity, finalizer)
@@ -66,7 +66,7 @@ func Release(ctx context.Context, e *owner.Env, azureCluster ctrl.Request) (ctrl
 			return ctrl.Result{}, err
 		}
 	}
-	return ctrl.Result{}, Protect(ctx, e.Client, w, azureCluster.NamespacedName, client.ObjectKey{})
+	return ctrl.Result{}, Protect(ctx, e.Client, w, azureCluster.NamespacedName)
 }
 
 // credentialOwner returns the name of the AzureCluster that a Secret is kept for, or "".

@@ -24,7 +24,12 @@ const (
 func AddIndexes(ctx context.Context, mgr ctrl.Manager) error {
 	return errors.Join(
 		owner.Index(ctx, mgr, byCredentialOwner, credentialOwner),
-		owner.Index(ctx, mgr, byIdentity, func(c *infrav1.AzureCluster) string { return c.IdentityKey().String() }),
+		mgr.GetFieldIndexer().IndexField(ctx, &infrav1.AzureCluster{}, byIdentity, func(obj client.Object) (keys []string) {
+			for _, key := range obj.(*infrav1.AzureCluster).IdentityKeys() {
+				keys = append(keys, key.String())
+			}
+			return keys
+		}),
 		owner.Index(ctx, mgr, bySecret, func(i *infrav1.AzureClusterIdentity) string {
 			key, _ := i.SecretKey()
 			return key.String()

@@ -43,6 +43,7 @@ func (s *session) reconcileAvailabilitySet(ctx context.Context) asoservice.Resul
 		if s.In.Existed {
 			result.Waiting = nil // Work on the set does not make a live VM less ready.
 		}
+		result.OldTags = nil // Each of its machines would count it.
 		conditions.Set(s.azureMachine, result.Condition("AvailabilitySetReady"))
 		return result
 	})

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +23,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
@@ -108,6 +108,9 @@ func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 		NoteNewName(s.Env, s.azureMachine)
 	}
 	if !s.In.Existed {
+		if revision := credentials.Revision(ctx, s.Session); revision != "" && !owner.HasPins(s.azureMachine) {
+			s.Annotate(owner.RevisionAnnotation, revision)
+		}
 		if err := CheckCloudConfig(ctx, s.Session, cmp.Or(template, s.azureMachine.Name)); err != nil {
 			return asoservice.ResultOf(err)
 		}
@@ -178,7 +181,7 @@ func (s *session) prepare(ctx context.Context) error {
 	if err := s.Save(ctx); err != nil {
 		return err
 	}
-	return s.EnsureVMSecrets(ctx, s.In.Specs.Secrets())
+	return errors.Join(s.EnsureVMSecrets(ctx, s.In.Specs.Secrets()), credentials.EnsureIn(ctx, s.Session, s.input.Cluster, s.In.Specs.RoleSubscriptions()))
 }
 
 func (s *session) readBootstrap(ctx context.Context) (*machinespec.Machine, error) {
@@ -201,9 +204,8 @@ func (s *session) unappliedEdits(nics []*network.NetworkInterface) (edits []stri
 	if hardware := s.In.Live.Status.HardwareProfile; hardware != nil && !strings.EqualFold(string(ptr.Deref(hardware.VmSize, "")), s.azureMachine.Spec.VMSize) {
 		edits = append(edits, fmt.Sprintf("spec.vmSize: the VM is a %s; %s", ptr.Deref(hardware.VmSize, ""), advice))
 	}
-	sent := maps.Clone(s.In.Live.Spec.Tags)
-	if delete(sent, asoservice.ClusterTag); !maps.Equal(s.In.Specs.VirtualMachines()[0].Spec.Tags, sent) {
-		edits = append(edits, "additionalTags: the VM has the tags that it was made with; "+advice)
+	if !s.Specs.LiveTags && s.In.TagsEdited() {
+		edits = append(edits, "additionalTags: the VM has the tags that it was made with; "+advice+", or turn on the feature gate LiveTags")
 	}
 	for _, wanted := range s.In.Specs.NetworkInterfaces() {
 		if nic := specs.WithID(nics, resources.ID(wanted)); nic != nil && !equality.Semantic.DeepEqual(wanted.Spec.DnsSettings, nic.Spec.DnsSettings) {

@@ -2,9 +2,11 @@ package machine
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
+	computedisk "github.com/Azure/azure-service-operator/v2/api/compute/v20240302"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -40,7 +42,9 @@ func (s *VM) LoadVM(ctx context.Context) error {
 		s.In.Live = vms[0]
 		s.In.Existed = s.In.Existed || s.Made()
 	}
-	return err
+	disks, disksErr := asoservice.List[*computedisk.Disk](ctx, s.ASO, s.Object)
+	s.In.DisksNoted = len(disks) > 0
+	return errors.Join(err, disksErr)
 }
 
 // NoteNewName is for a machine with a random name that has asked Azure for nothing yet. It is kept in memory, and

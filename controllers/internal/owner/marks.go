@@ -25,13 +25,13 @@ const (
 	InitializedAnnotation = infrav1.AnnotationPrefix + "initialized"
 	// SurveyAnnotation holds what was read from the workload cluster when its deletion began.
 	SurveyAnnotation = infrav1.AnnotationPrefix + "survey"
+	// RevisionAnnotation holds, on ASO's Secret, when the credential last changed, and on a machine, that value at its creation.
+	RevisionAnnotation = infrav1.AnnotationPrefix + "credential-revision"
 )
-
-func ASOSecretName(clusterName string) string { return clusterName + "-aso-secret" }
 
 // rememberedAnnotations are the manager's own, of which the status holds a copy.
 var rememberedAnnotations = []string{
-	infrav1.PinnedAnnotation, infrav1.ClusterIDAnnotation, GuestsAnnotation, InitializedAnnotation, SurveyAnnotation,
+	infrav1.PinnedAnnotation, infrav1.ClusterIDAnnotation, GuestsAnnotation, InitializedAnnotation, SurveyAnnotation, RevisionAnnotation,
 	resources.ModelAnnotation, resources.FirstModelAnnotation, resources.SearchedAnnotation, resources.ZoneAnnotation, resources.CreatedAnnotation,
 }
 
@@ -58,7 +58,7 @@ func remember(obj infrav1.Owner) {
 func (s *Session) marks() asoservice.Marks {
 	marks := asoservice.Marks{
 		Labels:     map[string]string{clusterv1.ClusterNameLabel: s.ClusterName},
-		Credential: ASOSecretName(s.ClusterName),
+		Credential: specs.CredentialName(s.ClusterName, ""),
 		OwnerTag:   specs.OwnerTag(s.ClusterName),
 		ClusterID:  s.ClusterID,
 	}

@@ -68,7 +68,6 @@ func (e *Env) writeSecret(ctx context.Context, owner client.Object, key client.O
 	for label, value := range map[string]string{clusterName: "owned", clusterv1.ClusterNameLabel: clusterName, SecretLabel: ""} {
 		metav1.SetMetaDataLabel(&secret.ObjectMeta, label, value)
 	}
-	// Rewriting a reference that CAPZ set would take the right to delete Secrets.
 	if !metav1.IsControlledBy(secret, owner) {
 		if err := controllerutil.SetControllerReference(owner, secret, e.Client.Scheme(), controllerutil.WithBlockOwnerDeletion(false)); err != nil {
 			return nil, asoservice.Problemf(asoservice.CodeNotOwned, "Secret %s belongs to something else; give one of the two another name", name)

@@ -35,6 +35,8 @@ type Session struct {
 	PausedWith client.Object
 	// NamespaceDeleting is set while the object's namespace is being deleted.
 	NamespaceDeleting bool
+	// MembersOldTags is, for an AzureCluster, the sum of its machines' and pools' status.oldTags.
+	MembersOldTags int
 	// reported is set once the conditions describe the spec as it is now.
 	reported bool
 }
@@ -111,7 +113,7 @@ func (s *Session) External() bool {
 
 // Base returns what every table reads.
 func (s *Session) Base() resources.Base {
-	return resources.Base{Object: s.Object, Stamps: s.marks(), Deleting: Deleting(s.Object), Keep: s.KeepsResources(), Doomed: s.Doomed, Heir: s.AzureCluster}
+	return resources.Base{Object: s.Object, Stamps: s.marks(), Deleting: Deleting(s.Object), LiveTags: s.Specs.LiveTags, Keep: s.KeepsResources(), Doomed: s.Doomed, Heir: s.AzureCluster}
 }
 
 // ClusterDeleting does not wait for a namespace's deletion to reach the Cluster: it may reach a machine first.

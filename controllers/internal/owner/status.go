@@ -1,6 +1,7 @@
 package owner
 
 import (
+	"fmt"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +24,8 @@ const (
 	ConditionDefaults = "DefaultsCertain"
 	// ConditionSpecApplied is false when an edit cannot reach a VM or a scale set.
 	ConditionSpecApplied = "SpecApplied"
+	// ConditionTags is false while an edit of the tags has yet to reach some resources.
+	ConditionTags = "TagsCurrent"
 	// conditionReachable is false while ASO cannot read a resource that was ready when it last could.
 	conditionReachable = "AzureReachable"
 
@@ -44,6 +47,9 @@ func (s *Session) Report(report asoservice.Report) asoservice.Result {
 }
 
 func (s *Session) reportReady(result asoservice.Result) {
+	if result.Done() || len(result.OldTags) > 0 || s.MembersOldTags > 0 {
+		s.reportOldTags(result.OldTags)
+	}
 	s.setReady(result.Condition(clusterv1.ReadyCondition), result)
 }
 
@@ -80,6 +86,28 @@ func (s *Session) setReady(ready metav1.Condition, result asoservice.Result) {
 			conditions.Delete(s.Object, conditionType)
 		}
 	}
+}
+
+func (s *Session) reportOldTags(own []string) {
+	const maxNamed = 10
+	s.Object.State().OldTags = int32(len(own))
+	message := fmt.Sprintf("%d resources have old tags", len(own)+s.MembersOldTags)
+	if s.MembersOldTags > 0 {
+		message += fmt.Sprintf(", %d of them in machines and pools", s.MembersOldTags)
+	}
+	if !s.Specs.LiveTags {
+		message += "; only the feature gate LiveTags lets an edit reach VMs, NICs, security groups, route tables and the nodes' load balancer"
+	}
+	s.Count(ConditionTags, "OldTags", len(own)+s.MembersOldTags, strings.Join(append([]string{message}, own[:min(len(own), maxNamed)]...), "\n"))
+}
+
+// Count is Note for a figure that changes too often for events.
+func (s *Session) Count(conditionType, reason string, count int, message string) {
+	if count == 0 {
+		conditions.Delete(s.Object, conditionType)
+		return
+	}
+	conditions.Set(s.Object, metav1.Condition{Type: conditionType, Status: metav1.ConditionFalse, Reason: reason, Message: message})
 }
 
 func (s *Session) reportUnread(unread []asoservice.Problem) {

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	corev1 "k8s.io/api/core/v1"
@@ -18,9 +20,11 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/machine"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 // poolFinalizer is the name that CAPZ gave it.
@@ -49,7 +53,7 @@ func (e *reconciler) reconcilePool(ctx context.Context, shared *owner.Session, p
 	// The set's capacity is absolute, so it must not be written while an instance is being deleted.
 	defer e.Lock(string(pool.UID))()
 	s := &session{Session: shared, pools: e}
-	s.pool.AzurePool, s.pool.NoRollouts = pool, e.Specs.NoPoolRollouts
+	s.pool.AzurePool, s.pool.NoRollouts, s.pool.Now = pool, e.Specs.NoPoolRollouts, time.Now()
 	if err := s.pool.load(ctx, shared); err != nil {
 		return ctrl.Result{}, err
 	}
@@ -69,7 +73,7 @@ func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 		return result
 	}
 	if !existed {
-		if err := machine.CheckCloudConfig(ctx, s.Session, s.pool.AzurePool.Name); err != nil {
+		if err := errors.Join(s.checkName(ctx), machine.CheckCloudConfig(ctx, s.Session, s.pool.AzurePool.Name)); err != nil {
 			return asoservice.ResultOf(err)
 		}
 	}
@@ -92,12 +96,30 @@ func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 	return result.And(s.reportMembers())
 }
 
+// checkName keeps a new pool from the scale set of an older one. Windows pools' names are shortened, and so can meet.
+func (s *session) checkName(ctx context.Context) error {
+	pool, pools := s.pool.AzurePool, &infrav1.AzureMachinePoolList{}
+	err := s.Find(ctx, pools, pool.Namespace, owner.ByCluster, s.ClusterName)
+	for i := range pools.Items {
+		other := &pools.Items[i]
+		first := other.Spec.ProviderID != "" || cmp.Or(other.CreationTimestamp.Compare(pool.CreationTimestamp.Time), cmp.Compare(other.Name, pool.Name)) < 0
+		if name := poolspec.ScaleSetName(pool); other.Name != pool.Name && first && strings.EqualFold(poolspec.ScaleSetName(other), name) {
+			return asoservice.Problemf(asoservice.CodeNotOwned,
+				"metadata.name: AzureMachinePools %s and %s both come to the scale set name %s; make this one again with a name that ends otherwise", other.Name, pool.Name, name)
+		}
+	}
+	return err
+}
+
 // prepare reads and stores all that the table rests on.
 func (s *session) prepare(ctx context.Context) error {
 	if err := errors.Join(s.pool.resolve(ctx, s.Session, true), s.loadMembers(ctx)); err != nil {
 		return err
 	}
 	s.pool.Complete, s.pool.Blocked = s.pool.withBootstrapData(ctx, s.Env)
+	status := &s.pool.AzurePool.Status
+	status.Backoff = s.pool.NextBackoff()
+	status.Capacity, status.NodeInfo = s.pool.Specs.Capacity()
 	warnings := s.pool.Specs.Warnings()
 	if annotations.ReplicasManagedByExternalAutoscaler(s.pool.MachinePool) && !s.pool.Mode().ScaledExternally() {
 		warnings = append(warnings, "Azure cannot scale a Flexible pool, so "+clusterv1.ReplicasManagedByAnnotation+
@@ -112,7 +134,7 @@ func (s *session) prepare(ctx context.Context) error {
 	if err := errors.Join(s.Save(ctx), s.planSearch(ctx)); err != nil {
 		return err
 	}
-	return s.EnsureVMSecrets(ctx, s.pool.Specs.Secrets())
+	return errors.Join(s.EnsureVMSecrets(ctx, s.pool.Specs.Secrets()), credentials.EnsureIn(ctx, s.Session, s.pool.input.Cluster, s.pool.Specs.RoleSubscriptions()))
 }
 
 // planSearch picks the instances of a Uniform set to look for, or notes that all are known.

@@ -43,6 +43,7 @@ func (in *inputs) resolve(ctx context.Context, s *owner.Session, withKey bool) (
 	}
 	if in.Set != nil && resources.Ours(in.Set) && in.Set.Status.Id != nil {
 		in.input.ObservedMode = infrav1.OrchestrationMode(ptr.Deref(in.Set.Status.OrchestrationMode, compute.OrchestrationMode_STATUS_Uniform))
+		in.input.ObservedZones = in.Set.Status.Zones
 	}
 	if in.Specs, err = poolspec.New(in.input); err != nil || !withKey || !in.Specs.NeedsSSHKey() {
 		return asoservice.Invalid(err)

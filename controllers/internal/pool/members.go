@@ -18,6 +18,7 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/machine"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
@@ -131,6 +132,9 @@ func (s *session) addFlexible(ctx context.Context, zone string) error {
 
 func (s *session) add(ctx context.Context, name, providerID string, annotations map[string]string) error {
 	annotations[kinds.BlockMoveAnnotation], annotations[infrav1.ClusterIDAnnotation] = "true", s.ClusterID
+	if revision := credentials.Revision(ctx, s.Session); revision != "" {
+		annotations[owner.RevisionAnnotation] = revision
+	}
 	poolMachine := &infrav1.AzureMachinePoolMachine{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: s.pool.AzurePool.Namespace, Name: name, Annotations: annotations, Finalizers: []string{memberFinalizer},

@@ -155,7 +155,7 @@ func viewMember(poolMachine *infrav1.AzureMachinePoolMachine) memberView {
 
 // instancesMissing reports that a scale set has fewer instances than the pool has machines.
 func instancesMissing(pool *infrav1.AzureMachinePool) bool {
-	return conditions.GetReason(pool, conditionReplicas) == reasonInstancesMissing
+	return conditions.GetReason(pool, resources.ConditionReplicas) == reasonInstancesMissing
 }
 
 // batched delays each request for a pool. The queue merges those that come meanwhile.

@@ -3,6 +3,7 @@ package pool
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/cluster-api/util/conditions"
@@ -14,8 +15,7 @@ import (
 )
 
 const (
-	conditionReplicas = "ScaleSetDesiredReplicas"
-	conditionModel    = "ScaleSetModelUpdated"
+	conditionModel = "ScaleSetModelUpdated"
 
 	reasonInstancesMissing = "InstancesMissing"
 	maxMemberProblems      = 5
@@ -37,6 +37,12 @@ func (s *session) reportMembers() asoservice.Result {
 		if stalled := conditions.Get(m, owner.ConditionStalled); stalled != nil && !m.Gone() && len(result.Stalled) < maxMemberProblems {
 			result = result.And(asoservice.Stalled(stalled.Reason, "%s", stalled.Message))
 		}
+	}
+	status := &s.pool.AzurePool.Status
+	if backoff := status.Backoff; backoff != nil {
+		next := backoff.Until.UTC().Format(time.RFC3339)
+		result = result.And(asoservice.Stalled(backoff.Reason, "try %d at new instances failed, and the next is at %s: %s", backoff.Failures, next, backoff.Message))
+		result = result.After(backoff.Until.Sub(s.pool.Now))
 	}
 	if !s.pool.SetExists() {
 		return result.And(asoservice.Waiting("waiting for the scale set"))
@@ -64,13 +70,12 @@ func (s *session) reportMembers() asoservice.Result {
 	if outdated > 0 {
 		rolling = asoservice.Waiting("%d instances are of an older model", outdated)
 	}
-	s.setCondition(scaling.Condition(conditionReplicas), scalingReason)
+	s.setCondition(scaling.Condition(resources.ConditionReplicas), scalingReason)
 	s.setCondition(rolling.Condition(conditionModel), "ScaleSetModelOutOfDate")
 	if result = result.And(scaling); !s.pool.Mode().ScaledExternally() && !s.pool.NoRollouts {
 		result = result.And(rolling)
 	}
 
-	status := &s.pool.AzurePool.Status
 	// Cluster API copies the list only while the pool is ready, so it stays so.
 	status.Ready, status.Initialization.Provisioned = true, new(true)
 	status.Replicas, status.Image, status.Version = int32(provisioned), s.pool.Specs.Image(), s.pool.MachinePool.Spec.Template.Spec.Version

@@ -1,15 +1,22 @@
 package template
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/cluster-api/util/labels"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -20,14 +27,28 @@ import (
 
 // vmIdentity is how the VMs made from an object log in to Azure.
 type vmIdentity struct {
-	kind         infrav1.VMIdentity
-	userAssigned []infrav1.UserAssignedIdentity
+	Kind         infrav1.VMIdentity             `json:"kind,omitempty"`
+	UserAssigned []infrav1.UserAssignedIdentity `json:"userAssigned,omitempty"`
 }
+
+// A bootstrap config may go on naming the Secret of a template that has been renamed and pruned. So the Cluster owns such
+// a Secret too, and identityAnnotation holds what it takes to keep it current without the template.
+const identityAnnotation = infrav1.AnnotationPrefix + "vm-identity"
+
+// Where the API server checks it, adding an owner takes the right to delete.
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=delete
 
 // setupCloudConfigs adds the controllers that keep the <name>-azure-json Secrets. Bootstrap providers read them,
 // so they cannot wait for anything that a VM waits for.
-func setupCloudConfigs(mgr ctrl.Manager, e *owner.Env) error {
+func setupCloudConfigs(ctx context.Context, mgr ctrl.Manager, e *owner.Env) error {
 	return errors.Join(
+		owner.Index(ctx, mgr, owner.ByCluster, owner.ClusterNameOf[*corev1.Secret]),
+		setupCloudConfig(mgr, e, "left", &corev1.SecretList{}, true, func(secret *corev1.Secret) (identity *vmIdentity) {
+			if metav1.GetControllerOfNoCopy(secret) == nil {
+				_ = json.Unmarshal([]byte(secret.Annotations[identityAnnotation]), &identity) // Other Secrets have none.
+			}
+			return identity
+		}),
 		setupCloudConfig(mgr, e, "template", &infrav1.AzureMachineTemplateList{}, true, func(t *infrav1.AzureMachineTemplate) *vmIdentity {
 			return &vmIdentity{t.Spec.Template.Spec.Identity, t.Spec.Template.Spec.UserAssignedIdentities}
 		}),
@@ -77,13 +98,30 @@ func ensureCloudConfig(ctx context.Context, e *owner.Env, obj client.Object, ide
 	if err != nil {
 		return err
 	}
-	data, err := resolved.CloudConfig(credential, identity.kind, identity.userAssigned)
+	data, err := resolved.CloudConfig(credential, identity.Kind, identity.UserAssigned)
 	if err != nil {
 		return asoservice.Invalid(err)
 	}
+	if left, isLeft := obj.(*corev1.Secret); isLeft {
+		if maps.EqualFunc(left.Data, data, bytes.Equal) {
+			return nil
+		}
+		stored := left.DeepCopy()
+		left.Data = data
+		return client.IgnoreNotFound(e.Client.Patch(ctx, left, client.MergeFrom(stored)))
+	}
 	_, err = e.EnsureSecret(ctx, obj, obj.GetName()+owner.CloudConfigSuffix, func(secret *corev1.Secret) error {
 		secret.Data = data
-		return nil
+		// A ClusterClass renames its templates at each change, and its configs follow.
+		if _, isTemplate := obj.(*infrav1.AzureMachineTemplate); !isTemplate || labels.IsTopologyOwned(obj) {
+			return nil
+		}
+		text, err := json.Marshal(identity)
+		metav1.SetMetaDataAnnotation(&secret.ObjectMeta, identityAnnotation, string(text))
+		secret.OwnerReferences = slices.DeleteFunc(secret.OwnerReferences, func(ref metav1.OwnerReference) bool {
+			return ref.Kind == clusterv1.ClusterKind && ref.UID != cluster.UID
+		})
+		return errors.Join(err, controllerutil.SetOwnerReference(cluster, secret, e.Client.Scheme()))
 	})
 	return err
 }

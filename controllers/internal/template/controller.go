@@ -17,9 +17,9 @@ import (
 )
 
 // Setup also adds the controller that tells the autoscaler what a template's Nodes will offer.
-func Setup(mgr ctrl.Manager, e *owner.Env) error {
+func Setup(ctx context.Context, mgr ctrl.Manager, e *owner.Env) error {
 	b := ctrl.NewControllerManagedBy(mgr).WithOptions(owner.Workers(1)).For(&infrav1.AzureMachineTemplate{})
-	return errors.Join(setupCloudConfigs(mgr, e), e.WatchCatalog(b, &infrav1.AzureMachineTemplateList{}).Complete(reconcile.AsReconciler(e.Client, reconciler{e})))
+	return errors.Join(setupCloudConfigs(ctx, mgr, e), e.WatchCatalog(b, &infrav1.AzureMachineTemplateList{}).Complete(reconcile.AsReconciler(e.Client, reconciler{e})))
 }
 
 type reconciler struct{ *owner.Env }

@@ -72,7 +72,7 @@ func (k *checker) identity(ctx context.Context, identity *infrav1.AzureClusterId
 		return err
 	default:
 		// The cluster supplies only the subscription and the cloud, which the Secret has no part in.
-		if _, err := new(clusterspec.Cluster).ASOSecretData(clusterspec.Credential{Identity: identity, Secret: secret.Data}); err != nil {
+		if _, err := new(clusterspec.Cluster).ASOSecretData(clusterspec.Credential{Identity: identity, Secret: secret.Data}, ""); err != nil {
 			k.report(Fail, err.Error(), "correct Secret "+key.String())
 		}
 	}

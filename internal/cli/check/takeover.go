@@ -12,11 +12,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
 )
 
 // aksKinds are CAPZ's kinds that the provider has no controller for.
@@ -89,15 +91,9 @@ func (k *checker) specs(ctx context.Context) error {
 	for _, document := range documents {
 		stored := &unstructured.Unstructured{Object: document.Fields}
 		subject := fmt.Sprintf("%s %s/%s", stored.GetKind(), stored.GetNamespace(), stored.GetName())
+		k.warnOfSpec(subject, stored)
 		if _, err := render.NewSet([]*manifest.Document{document}, ""); err != nil {
 			k.report(Fail, subject+": "+err.Error(), "correct the field")
-		}
-		// Admission lets this pass on a VM that exists, but no replacement could be made.
-		for _, parent := range [][]string{{"spec"}, {"spec", "template"}} {
-			if placement, _, _ := unstructured.NestedString(document.Fields, append(parent, "osDisk", "diffDiskSettings", "placement")...); placement == string(infrav1.PlacementNvmeDisk) {
-				k.report(Warn, subject+" has an ephemeral OS disk on NvmeDisk, so it can be kept but not made again",
-					"give its replacement CacheDisk, ResourceDisk or a managed disk")
-			}
 		}
 	}
 	// The faults of single objects are reported above.
@@ -113,4 +109,24 @@ func (k *checker) specs(ctx context.Context) error {
 		k.report(Fail, message, "correct the field; for a template, make a new one and point to it")
 	}
 	return nil
+}
+
+// warnOfSpec finds what admission lets pass on an object that exists, and what would still get in the way.
+func (k *checker) warnOfSpec(subject string, stored *unstructured.Unstructured) {
+	for _, parent := range [][]string{{"spec"}, {"spec", "template"}, {"spec", "template", "spec"}} {
+		if placement, _, _ := unstructured.NestedString(stored.Object, append(parent, "osDisk", "diffDiskSettings", "placement")...); placement == string(infrav1.PlacementNvmeDisk) {
+			k.report(Warn, subject+" has an ephemeral OS disk on NvmeDisk, so it can be kept but not made again",
+				"give its replacement CacheDisk, ResourceDisk or a managed disk")
+		}
+		if size, _, _ := unstructured.NestedString(stored.Object, append(parent, "vmSize")...); catalog.NVMeOnly(size) {
+			k.report(Warn, subject+" has the NVMe-only size "+size+", and Azure may refuse to make one through ASO's compute API",
+				"run make selftest, which tries a v6 size, or move to a v5 size")
+		}
+	}
+	ready, _, _ := unstructured.NestedBool(stored.Object, "status", "ready")
+	provisioned, _, _ := unstructured.NestedBool(stored.Object, "status", "initialization", "provisioned")
+	if stored.GetKind() == "AzureCluster" && annotations.IsExternallyManaged(stored) && ready && !provisioned {
+		k.report(Warn, subject+" is managed by something else that sets only status.ready, which Cluster API no longer reads here",
+			"have it set status.initialization.provisioned to true as well")
+	}
 }

@@ -99,12 +99,16 @@ func goesWith(r placed) []string {
 }
 
 func (p *Plan) update(before, after placed, count int) {
-	var sent, kept []string
+	var sent, kept, tags []string
 	for _, line := range diff(before.Spec, after.Spec) {
+		isTag := strings.HasPrefix(line, "tags.")
+		if isTag {
+			tags = append(tags, line)
+		}
 		switch {
 		case strings.HasPrefix(line, "sku.capacity:") && after.owner.Replicas < before.owner.Replicas:
 			// Instances are deleted one by one, and the set is not written.
-		case after.Sealed || after.Borrowed || strings.HasPrefix(line, "virtualMachineProfile.networkProfile."):
+		case (after.Sealed && (!isTag || !after.Retagged)) || after.Borrowed || strings.HasPrefix(line, "virtualMachineProfile.networkProfile."):
 			kept = append(kept, line)
 		default:
 			sent = append(sent, line)
@@ -112,6 +116,9 @@ func (p *Plan) update(before, after placed, count int) {
 	}
 	if len(sent) > 0 {
 		p.add(Update, after, count, sent...)
+	}
+	if len(tags) > 0 && after.Disks > 0 && !after.Borrowed {
+		p.Changes = append(p.Changes, Change{Action: Update, Kind: "Disk", Name: after.Name() + "_*", Count: count * after.Disks, Owner: after.owner.String(), Details: tags})
 	}
 	if len(kept) > 0 && after.Borrowed {
 		p.add(Skip, after, count, "it is not the cluster's, so it is only read")

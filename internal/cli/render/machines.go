@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	bootstrapv1 "sigs.k8s.io/cluster-api/api/bootstrap/kubeadm/v1beta2"
 	"slices"
 	"strings"
 
@@ -35,7 +36,8 @@ func (r *renderer) machine(in site, o *Object, machine *clusterv1.Machine) {
 		return
 	}
 	r.warn(azure, m.Warnings())
-	r.Owners = append(r.Owners, &Owner{Key: azure.Key, Cluster: in.name, Resources: machineResources(m, azureMachine.Spec.SSHPublicKey == "")})
+	r.claims = append(r.claims, claim{azure, in.name, m.ID(), azureMachine.Spec.ProviderID != ""})
+	r.Owners = append(r.Owners, &Owner{Key: azure.Key, Cluster: in.name, Resources: r.machineResources(m, azureMachine.Spec.SSHPublicKey == "")})
 	annotations.AddAnnotations(azureMachine, map[string]string{infrav1.PinnedAnnotation: m.Pins()})
 	azureMachine.Spec.ProviderID = m.ProviderID()
 }
@@ -48,10 +50,13 @@ func (r *renderer) within(in site, owner Key) bool {
 	return in.specs != nil
 }
 
-func machineResources(m *machinespec.Machine, generatedKey bool) []Resource {
+func (r *renderer) machineResources(m *machinespec.Machine, generatedKey bool) []Resource {
 	scope := func(base resources.Base) *resources.VM { return &resources.VM{Base: base, Specs: m} }
-	all := slices.Concat(preview(resources.AvailabilitySet("", ""), scope), preview(resources.VMTable(nil), scope))
-	for _, resource := range all {
+	all := slices.Concat(preview(resources.AvailabilitySet("", ""), r.options, scope), preview(resources.VMTable(nil), r.options, scope))
+	for i, resource := range all {
+		if resource.ID == m.ID() {
+			all[i].Disks = len(m.Disks())
+		}
 		resource.markOSProfile(generatedKey)
 		if resource.Kind.Kind == "LoadBalancersInboundNatRule" && m.NeedsSSHPort() {
 			resource.set(Later, "frontendPort")
@@ -61,7 +66,7 @@ func machineResources(m *machinespec.Machine, generatedKey bool) []Resource {
 }
 
 // addMember gives a fleet the resources of one machine, whose name is not known yet.
-func (owner *Owner) addMember(m *machinespec.Machine, generatedKey, spread bool) {
+func (r *renderer) addMember(owner *Owner, m *machinespec.Machine, generatedKey, spread bool) {
 	names := []string{suffix, Later}
 	if !strings.Contains(m.Name(), suffix) {
 		names = []string{m.Name(), Later}
@@ -69,7 +74,7 @@ func (owner *Owner) addMember(m *machinespec.Machine, generatedKey, spread bool)
 	for _, secret := range m.Secrets() {
 		names = append([]string{secret.Name, Later}, names...)
 	}
-	for _, resource := range machineResources(m, generatedKey) {
+	for _, resource := range r.machineResources(m, generatedKey) {
 		if resource.Kind.Kind == "AvailabilitySet" {
 			if owner.Replicas > 0 {
 				owner.Resources = append(owner.Resources, resource)
@@ -89,8 +94,18 @@ func (r *renderer) controlPlane(in site, o *Object, plane *kubeadm.KubeadmContro
 	owner := &Owner{Key: o.Key, Cluster: in.name, Replicas: replicasOf(plane.Spec.Replicas), Template: map[string]any{
 		"kubeadmConfigSpec": config, "rollout.after": plane.Spec.Rollout.After.UTC().String(),
 	}}
+	kubeadmSpec := plane.Spec.KubeadmConfigSpec
+	for _, port := range slices.Compact([]int32{kubeadmSpec.InitConfiguration.LocalAPIEndpoint.BindPort, bindPortOf(kubeadmSpec.JoinConfiguration.ControlPlane)}) {
+		if port != 0 && in.specs != nil && port != in.specs.APIServerPort() {
+			r.note(o, "the API server binds port %d, but the load balancer goes to %d; set the Cluster's spec.clusterNetwork.apiServerPort to %[1]d", port, in.specs.APIServerPort())
+		}
+	}
 	spec := clusterv1.MachineSpec{Version: plane.Spec.Version, InfrastructureRef: plane.Spec.MachineTemplate.Spec.InfrastructureRef}
 	r.fleet(in, o, owner, clusterv1.MachineControlPlaneLabel, spec)
+}
+
+func bindPortOf(join *bootstrapv1.JoinControlPlane) int32 {
+	return ptr.Deref(join, bootstrapv1.JoinControlPlane{}).LocalAPIEndpoint.BindPort
 }
 
 func (r *renderer) deployment(in site, o *Object, deployment *clusterv1.MachineDeployment) {
@@ -139,7 +154,7 @@ func (r *renderer) fleet(in site, o *Object, owner *Owner, roleLabel string, spe
 		return
 	}
 	r.warn(azure, m.Warnings())
-	owner.addMember(m, m.NeedsSSHKey(), spread)
+	r.addMember(owner, m, m.NeedsSSHKey(), spread)
 	r.Owners = append(r.Owners, owner)
 }
 
@@ -157,7 +172,7 @@ func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) 
 		Key: azure.Key, Cluster: in.name, Replicas: replicasOf(machinePool.Spec.Replicas),
 		Template: map[string]any{"model": p.Model()}, NeverRolls: !p.CanRoll() || r.options.NoPoolRollouts,
 	}
-	owner.Resources = preview(resources.PoolTable, func(base resources.Base) *resources.Pool { return &resources.Pool{Base: base, Specs: p} })
+	owner.Resources = preview(resources.PoolTable, r.options, func(base resources.Base) *resources.Pool { return &resources.Pool{Base: base, Specs: p} })
 	if set := owner.Resources[0]; p.Mode() == infrav1.OrchestrationUniform {
 		set.set(int64(owner.Replicas), "sku", "capacity")
 		set.markOSProfile(p.NeedsSSHKey())
@@ -166,9 +181,10 @@ func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) 
 		if !r.accept(azure, azure.Key, err) {
 			return
 		}
-		owner.addMember(member, p.NeedsSSHKey(), len(p.Zones()) > 0)
+		r.addMember(owner, member, p.NeedsSSHKey(), len(p.Zones()) > 0)
 	}
 	r.warn(azure, p.Warnings())
+	r.claims = append(r.claims, claim{azure, in.name, p.ID(), azurePool.Spec.ProviderID != ""})
 	r.Owners = append(r.Owners, owner)
 	annotations.AddAnnotations(azurePool, map[string]string{infrav1.PinnedAnnotation: p.Pins()})
 	azurePool.Spec.ProviderID = p.ProviderID()

@@ -55,6 +55,7 @@ type renderer struct {
 	set     *Set
 	options Options
 	used    sets.Set[Key]
+	claims  []claim
 }
 
 // site is the cluster that machines are rendered in. Its specs are nil if the cluster is broken.
@@ -81,6 +82,7 @@ func (s *Set) Render(options Options) Result {
 			r.note(o, "left out, because its Cluster %s is not in the input", name)
 		}
 	}
+	r.refuseSharedNames()
 	return r.Result
 }
 
@@ -181,7 +183,7 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *clusterspec.C
 	}
 
 	owner := &Owner{Key: o.Key, Cluster: cluster.Name, KeepsGroups: azureCluster.KeepsResourceGroups()}
-	owner.Resources = preview(resources.ClusterTable, func(resources.Base) *resources.Cluster { return &resources.Cluster{Specs: c, VnetKnown: true} })
+	owner.Resources = preview(resources.ClusterTable, r.options, func(resources.Base) *resources.Cluster { return &resources.Cluster{Specs: c, VnetKnown: true} })
 	for i := range owner.Resources {
 		resource := &owner.Resources[i]
 		// No subnet has the empty name, so this asks about the vnet.

@@ -31,8 +31,10 @@ type Resource struct {
 	Kind           schema.GroupVersionKind
 	ID, ObjectName string
 	Spec           map[string]any
-	// Sealed resources are never updated, and Borrowed ones are never written at all.
-	Sealed, Borrowed bool
+	// Sealed resources are never updated, but for the tags of a Retagged one. Borrowed ones are never written at all.
+	Sealed, Retagged, Borrowed bool
+	// Disks counts those of a VM that share its tags.
+	Disks int
 }
 
 // Name returns the resource's name in Azure, after its parent's if it has one.
@@ -56,13 +58,13 @@ func (r Resource) Manifest(namespace, cluster string) *unstructured.Unstructured
 
 // preview lists what a table would create. The principal of a system-assigned identity is not known yet, and unless
 // the spec names a role assignment, neither is that name.
-func preview[S asoservice.Scope](table *asoservice.Plan[S], scope func(resources.Base) S) (all []Resource) {
-	planned, err := table.Preview(scope(resources.Base{Principal: new(Later)}))
+func preview[S asoservice.Scope](table *asoservice.Plan[S], options Options, scope func(resources.Base) S) (all []Resource) {
+	planned, err := table.Preview(scope(resources.Base{Principal: new(Later), LiveTags: options.LiveTags}))
 	other, otherErr := table.Preview(scope(resources.Base{Principal: new("another")}))
 	utilruntime.Must(errors.Join(err, otherErr)) // A table waits only for what the scope says is known.
 	for i, p := range planned {
 		resource := newResource(p.Object)
-		if resource.Sealed = p.Once; p.AzureName() != other[i].AzureName() {
+		if resource.Sealed, resource.Retagged = p.Once, p.Retag; p.AzureName() != other[i].AzureName() {
 			resource.rename(strings.NewReplacer(p.AzureName(), Later))
 		}
 		all = append(all, resource)

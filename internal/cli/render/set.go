@@ -88,7 +88,7 @@ func (s *Set) add(document *manifest.Document, namespace string) error {
 	generic := &unstructured.Unstructured{Object: document.Fields}
 	gvk := generic.GroupVersionKind()
 	key := Key{cmp.Or(generic.GetNamespace(), namespace), gvk.Kind, generic.GetName()}
-	ours := gvk.Group == infrav1.GroupVersion.Group && admissions[gvk.Kind].Object != nil
+	ours := strings.HasSuffix(gvk.Group, infrav1.GroupVersion.Group) && admissions[gvk.Kind].Object != nil
 	if gvk.Kind == "ConfigMap" && key.Name == CatalogName {
 		return s.addCatalog(document)
 	}
@@ -107,7 +107,7 @@ func (s *Set) add(document *manifest.Document, namespace string) error {
 	}
 	typed, err := inputScheme.New(gvk)
 	if err != nil {
-		return document.Errorf("apiVersion", "%s has no version %s; use %s", gvk.Kind, gvk.GroupVersion(), inputScheme.VersionsForGroupKind(gvk.GroupKind()))
+		return document.Errorf("apiVersion", "%s has no version %s; use %s", gvk.Kind, gvk.GroupVersion(), newestVersion(gvk.Kind))
 	}
 	if err := document.CheckFilled("annotations", "kubeadmConfigSpec", "settings", "protectedSettings", "variables"); err != nil {
 		return err
@@ -134,6 +134,15 @@ func (s *Set) add(document *manifest.Document, namespace string) error {
 	s.Objects[key] = &Object{Key: key, Typed: typed.(client.Object), Document: document}
 	s.Objects[key].Typed.SetNamespace(key.Namespace)
 	return nil
+}
+
+func newestVersion(kind string) (newest string) {
+	for known := range inputScheme.AllKnownTypes() {
+		if known.Kind == kind {
+			newest = max(newest, known.GroupVersion().String())
+		}
+	}
+	return newest
 }
 
 // checkSpelling refuses a slip in a kind that is read. Passed over, it would look like the object's deletion.

@@ -4,8 +4,10 @@ package findings
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -69,4 +71,13 @@ func (f *List) Matches(path *field.Path, value string, rule Rule) {
 	if !rule.pattern.MatchString(value) {
 		f.Add(field.Invalid(path, value, rule.fix))
 	}
+}
+
+// WithoutOldFaults drops the faults that the stored object has too, so that an old fault never blocks an update.
+func WithoutOldFaults(faults, old field.ErrorList) field.ErrorList {
+	known := sets.New[string]()
+	for _, fault := range old {
+		known.Insert(fault.Error())
+	}
+	return slices.DeleteFunc(faults, func(fault *field.Error) bool { return known.Has(fault.Error()) })
 }

@@ -98,13 +98,6 @@ func caselessFields(spec *infrav1.AzureMachineSpec) []*string {
 	return fields
 }
 
-// WithoutOldFaults drops the faults that the stored object has too, so that an old fault never blocks an update.
-func WithoutOldFaults(faults, old field.ErrorList) field.ErrorList {
-	return slices.DeleteFunc(faults, func(fault *field.Error) bool {
-		return slices.ContainsFunc(old, func(other *field.Error) bool { return other.Error() == fault.Error() })
-	})
-}
-
 // ProviderIDFaults refuses to point an object at another resource.
 func ProviderIDFaults(before, after string) field.ErrorList {
 	if before == "" || after == "" || strings.EqualFold(before, after) {

@@ -54,3 +54,8 @@ func (v *VM) RoleAssignments(principalID string) []*authorization.RoleAssignment
 		},
 	}}
 }
+
+// RoleSubscriptions returns the subscription of the role's scope, if that is not the cluster's.
+func (v *VM) RoleSubscriptions() []string {
+	return v.Cluster.OtherSubscriptions(v.Spec.SystemAssignedIdentityRole.Scope)
+}

@@ -65,6 +65,8 @@ func (v *VM) StorageProfile(vmName string) *compute.StorageProfile {
 	}
 	if diff := os.DiffDiskSettings; diff != nil {
 		profile.OsDisk.DiffDiskSettings = &compute.DiffDiskSettings{Option: new(compute.DiffDiskOption(diff.Option))}
+		// Azure takes nothing else here, and the schema's default is None.
+		profile.OsDisk.Caching = new(compute.Caching_ReadOnly)
 		// Only a VM that already exists gets here with NvmeDisk, which ASO's schema refuses.
 		if diff.Placement != infrav1.PlacementNvmeDisk {
 			profile.OsDisk.DiffDiskSettings.Placement = aso.Optional(compute.DiffDiskPlacement(diff.Placement))

@@ -26,10 +26,15 @@ const FrozenTemplateFix = "a template cannot be changed; create a new one and po
 const (
 	maxIPConfigs = 256
 	maxSpotPrice = 100000
+	// maxQuotedKey is too short for a private key, which no message may show.
+	maxQuotedKey = 32
 )
 
+// TemplatePath locates the spec in a template.
+var TemplatePath = field.NewPath("spec", "template", "spec")
+
 var (
-	vmSizes              = findings.NewRule(`^[\w-]+$`, "name an Azure size, such as Standard_D2s_v3")
+	vmSizes              = findings.NewRule(`^[\w-]+$`, "name an Azure size, such as Standard_D2s_v5")
 	nicSubnets           = findings.NewRule(`^[\w.-]{0,80}$`, "use the name of a subnet, not its ID")
 	extensionNamePattern = regexp.MustCompile(`^\w[\w.-]{0,79}$`)
 )
@@ -53,9 +58,11 @@ func Validate(f *findings.List, paths Paths, spec *infrav1.AzureMachineSpec) {
 	ValidateOptionalID(f, path.Child("virtualMachineScaleSetID"), armid.FromProviderID(spec.VirtualMachineScaleSetID), "Microsoft.Compute/virtualMachineScaleSets")
 	f.Matches(path.Child("vmSize"), spec.VMSize, vmSizes)
 	if line, _ := ParseSSHKey(spec.SSHPublicKey); line == "" && spec.SSHPublicKey != "" {
-		// The value is left out, in case it is a private key.
-		f.Add(field.Invalid(path.Child("sshPublicKey"), field.OmitValueType{},
-			`use a public key as in authorized_keys ("ssh-rsa AAAA..."), plain or in base64, or leave it empty`))
+		fault := field.Invalid(path.Child("sshPublicKey"), spec.SSHPublicKey, `use a public key as in authorized_keys ("ssh-rsa AAAA..."), plain or in base64, or leave it empty`)
+		if len(spec.SSHPublicKey) > maxQuotedKey || !findings.IsStandIn(spec.SSHPublicKey) {
+			fault.BadValue = field.OmitValueType{}
+		}
+		f.Add(fault)
 	}
 	if ptr.Deref(spec.DisableExtensionOperations, false) && len(spec.VMExtensions) > 0 {
 		f.Add(field.Forbidden(path.Child("vmExtensions"), "remove the extensions, or disableExtensionOperations"))
@@ -74,8 +81,11 @@ func validateImage(f *findings.List, path *field.Path, image *infrav1.Image) {
 	}
 	earlier := len(f.Faults)
 	sources := []bool{image.ID != "", image.Marketplace != nil, image.SharedGallery != nil, image.ComputeGallery != nil}
-	if first := slices.Index(sources, true); first < 0 || slices.Contains(sources[first+1:], true) {
-		f.Add(field.Invalid(path, field.OmitValueType{}, "set exactly one of id, marketplace, computeGallery and sharedGallery"))
+	const fix = "set exactly one of id, marketplace, computeGallery and sharedGallery"
+	if first := slices.Index(sources, true); first < 0 {
+		f.Add(field.Required(path, fix))
+	} else if slices.Contains(sources[first+1:], true) {
+		f.Add(field.Invalid(path, field.OmitValueType{}, fix))
 	}
 	if g := image.ComputeGallery; g != nil && (g.SubscriptionID == "") != (g.ResourceGroup == "") {
 		f.Add(field.Required(path.Child("computeGallery"),
@@ -180,8 +190,9 @@ func validateNICs(f *findings.List, path *field.Path, spec *infrav1.AzureMachine
 }
 
 // ValidateTemplate refuses what cannot be right for more than one copy of a template.
-func ValidateTemplate(f *findings.List, path *field.Path, spec *infrav1.AzureMachineSpec) {
+func ValidateTemplate(f *findings.List, spec *infrav1.AzureMachineSpec) {
 	const fix = "each copy needs its own, so leave it out of a template"
+	path := TemplatePath
 	if spec.ProviderID != "" {
 		f.Add(field.Forbidden(path.Child("providerID"), fix))
 	}

@@ -37,6 +37,9 @@ func validateOSDisk(f *findings.List, path *field.Path, d *infrav1.OSDisk) {
 		f.Add(field.Forbidden(path.Child("diffDiskSettings", "placement"),
 			"ASO's compute API (2022-03-01) has no NvmeDisk; use CacheDisk or ResourceDisk, leave the placement out, or use a managed OS disk"))
 	}
+	if d.DiffDiskSettings != nil && d.CachingType == infrav1.CachingReadWrite {
+		f.Add(field.Forbidden(path.Child("cachingType"), "an ephemeral disk can only be ReadOnly; use that, or leave it out"))
+	}
 	if d.ManagedDisk == nil {
 		return
 	}

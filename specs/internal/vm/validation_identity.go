@@ -15,13 +15,15 @@ import (
 var (
 	roleNamePattern       = regexp.MustCompile(`(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	roleDefinitionPattern = regexp.MustCompile(`(?i)^(/subscriptions/[^/]+)?/providers/Microsoft\.Authorization/roleDefinitions/[^/]+$`)
-	roleScopePattern      = regexp.MustCompile(`(?i)^(/subscriptions/[^/]+(/resourceGroups/[^/]+)?)?(/providers/[^/]+(/[^/]+/[^/]+)+)?/?$`)
+	roleScopePattern      = regexp.MustCompile(`(?i)^(/subscriptions/[0-9a-z-]+(/resourceGroups/[^/]+)?)?(/providers/[^/]+(/[^/]+/[^/]+)+)?/?$`)
 )
 
 func validateUserIdentities(f *findings.List, path *field.Path, spec *infrav1.AzureMachineSpec) {
 	path = path.Child("userAssignedIdentities")
-	if (spec.Identity == infrav1.VMIdentityUserAssigned) != (len(spec.UserAssignedIdentities) > 0) {
-		f.Add(field.Invalid(path, field.OmitValueType{}, "list at least one when identity is UserAssigned, and none otherwise"))
+	if assigned := spec.Identity == infrav1.VMIdentityUserAssigned; assigned && len(spec.UserAssignedIdentities) == 0 {
+		f.Add(field.Required(path, "list at least one, since identity is UserAssigned"))
+	} else if !assigned && len(spec.UserAssignedIdentities) > 0 {
+		f.Add(field.Invalid(path, field.OmitValueType{}, "set identity to UserAssigned, or list none"))
 	}
 	for i, identity := range spec.UserAssignedIdentities {
 		path := path.Index(i).Child("providerID")

@@ -15,11 +15,12 @@ spec:
   azureEnvironment: AzurePublicCloud
   additionalTags: {team: web}
   controlPlaneEnabled: true
-  controlPlaneEndpoint: {host: apiserver.net.example.com, port: 6443}
+  controlPlaneEndpoint: {host: api.net.example.com, port: 6443}
   failureDomains:
     "3": {controlPlane: false, attributes: {rack: c}}
   identityRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureClusterIdentity, name: id, namespace: default,
     fieldPath: spec, resourceVersion: "1", uid: uid-of-the-identity}
+  subscriptionIdentities: [{subscriptionID: 00000000-0000-0000-0000-000000000009, name: hub, namespace: default}]
   cloudProviderConfigOverrides:
     backOffs: {cloudProviderBackoff: true, cloudProviderBackoffDuration: 5, cloudProviderBackoffExponent: "1.5",
       cloudProviderBackoffJitter: "1", cloudProviderBackoffRetries: 6}
@@ -59,6 +60,8 @@ spec:
           location: eastus
           customNetworkInterfaceName: gate-blob-nic
           privateIPAddresses: [10.8.2.20]
+          memberNames: [blob]
+          groupID: blob
           manualApproval: false
           applicationSecurityGroups: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/hub/providers/Microsoft.Network/applicationSecurityGroups/storage]
           privateLinkServiceConnections:
@@ -70,6 +73,8 @@ spec:
     privateDNSZone: System
     privateDNSZoneName: net.example.com
     privateDNSZoneResourceGroup: dns
+    privateDNSZoneSubscriptionID: 00000000-0000-0000-0000-000000000009
+    privateDNSRecordName: api
     additionalAPIServerLBPorts: [{name: join, port: 9345}]
     vnet:
       name: net-vnet
@@ -81,6 +86,7 @@ spec:
         resourceGroup: hub
         forwardPeeringProperties: {allowForwardedTraffic: true, allowGatewayTransit: false, allowVirtualNetworkAccess: true, useRemoteGateways: true}
         reversePeeringProperties: {allowForwardedTraffic: false, allowGatewayTransit: true, allowVirtualNetworkAccess: true, useRemoteGateways: false}
+      - {remoteVnetName: far-vnet, resourceGroup: far, subscriptionID: 00000000-0000-0000-0000-000000000009, sides: Forward}
     apiServerLB:
       name: api
       id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/net/providers/Microsoft.Network/loadBalancers/api
@@ -91,6 +97,13 @@ spec:
       backendPool: {name: api-pool}
       frontendIPsCount: 1
       frontendIPs: [{name: api-front, privateIP: 10.8.0.10}]
+      privateLinks:
+      - name: door
+        lbFrontendIPConfigNames: [api-front]
+        natIpConfigurations: [{allocationMethod: Static, subnet: cp, privateIpAddress: 10.8.0.30}]
+        allowedSubscriptions: ["*"]
+        autoApprovedSubscriptions: [00000000-0000-0000-0000-000000000009]
+        enableProxyProtocol: false
     controlPlaneOutboundLB:
       name: cp-out
       id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/net/providers/Microsoft.Network/loadBalancers/cp-out
@@ -144,6 +157,8 @@ spec:
         location: eastus
         customNetworkInterfaceName: nodes-blob-nic
         privateIPAddresses: [10.8.1.20]
+        memberNames: [blob]
+        groupID: blob
         manualApproval: true
         applicationSecurityGroups: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/hub/providers/Microsoft.Network/applicationSecurityGroups/storage]
         privateLinkServiceConnections:

@@ -259,7 +259,7 @@ spec:
     bootDiagnostics:
       enabled: true
   hardwareProfile:
-    vmSize: Standard_D2s_v3
+    vmSize: Standard_D2s_v5
   location: eastus
   networkProfile:
     networkInterfaces:
@@ -311,7 +311,7 @@ spec:
     bootDiagnostics:
       enabled: true
   hardwareProfile:
-    vmSize: Standard_D2s_v3
+    vmSize: Standard_D2s_v5
   location: eastus
   networkProfile:
     networkInterfaces:

@@ -32,7 +32,7 @@ spec:
     bootDiagnostics:
       enabled: true
   hardwareProfile:
-    vmSize: Standard_D2s_v3
+    vmSize: Standard_D2s_v5
   location: eastus
   networkProfile:
     networkInterfaces:

@@ -12,7 +12,7 @@ spec:
       enabled: true
   evictionPolicy: Delete
   hardwareProfile:
-    vmSize: Standard_D2s_v3
+    vmSize: Standard_D2s_v5
   location: eastus
   networkProfile:
     networkInterfaces:

@@ -30,7 +30,7 @@ spec:
     bootDiagnostics:
       enabled: true
   hardwareProfile:
-    vmSize: Standard_D4s_v3
+    vmSize: Standard_D4s_v5
   location: eastus
   networkProfile:
     networkInterfaces:

@@ -24,6 +24,7 @@ spec:
     Name: gate
     sigs.k8s.io_cluster-api-provider-azure_cluster_net: owned
     sigs.k8s.io_cluster-api-provider-azure_role: Bastion
+    team: web
 --- # LoadBalancer ~/resourceGroups/net/providers/Microsoft.Network/loadBalancers/api
 apiVersion: network.azure.com/v20250301
 name: api-c8c94022f0
@@ -263,35 +264,50 @@ spec:
   - 192.0.2.0/24
   - 198.51.100.0/24
   sourcePortRange: '*'
---- # PrivateDnsZone ~/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com
+--- # PrivateDnsZone /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com
 apiVersion: network.azure.com/v1api20240601
-name: net-example-com-77286c81bd
+name: net-example-com-606519c841
 spec:
   azureName: net.example.com
   location: global
   owner:
-    armId: ~/resourceGroups/dns
+    armId: /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns
   tags:
     sigs.k8s.io_cluster-api-provider-azure_cluster_net: owned
     team: web
---- # PrivateDnsZonesARecord ~/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com/A/apiserver
+--- # PrivateDnsZonesARecord /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com/A/api
 apiVersion: network.azure.com/v1api20240601
-name: apiserver-328b401beb
+name: api-92d204ccc3
 spec:
   aRecords:
   - ipv4Address: 10.8.0.10
-  azureName: apiserver
+  azureName: api
   owner:
-    armId: ~/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com
+    armId: /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com
   ttl: 300
---- # PrivateDnsZonesVirtualNetworkLink ~/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com/virtualNetworkLinks/hub-vnet-link
+--- # PrivateDnsZonesVirtualNetworkLink /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com/virtualNetworkLinks/far-vnet-link
 apiVersion: network.azure.com/v1api20240601
-name: hub-vnet-link-37f66667fb
+name: far-vnet-link-461473488b
+spec:
+  azureName: far-vnet-link
+  location: global
+  owner:
+    armId: /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com
+  registrationEnabled: false
+  tags:
+    sigs.k8s.io_cluster-api-provider-azure_cluster_net: owned
+    team: web
+  virtualNetwork:
+    reference:
+      armId: /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/far/providers/Microsoft.Network/virtualNetworks/far-vnet
+--- # PrivateDnsZonesVirtualNetworkLink /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com/virtualNetworkLinks/hub-vnet-link
+apiVersion: network.azure.com/v1api20240601
+name: hub-vnet-link-2a35f232cd
 spec:
   azureName: hub-vnet-link
   location: global
   owner:
-    armId: ~/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com
+    armId: /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com
   registrationEnabled: false
   tags:
     sigs.k8s.io_cluster-api-provider-azure_cluster_net: owned
@@ -299,14 +315,14 @@ spec:
   virtualNetwork:
     reference:
       armId: ~/resourceGroups/hub/providers/Microsoft.Network/virtualNetworks/hub-vnet
---- # PrivateDnsZonesVirtualNetworkLink ~/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com/virtualNetworkLinks/net-vnet-link
+--- # PrivateDnsZonesVirtualNetworkLink /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com/virtualNetworkLinks/net-vnet-link
 apiVersion: network.azure.com/v1api20240601
-name: net-vnet-link-e5b117bc6f
+name: net-vnet-link-bf61062b65
 spec:
   azureName: net-vnet-link
   location: global
   owner:
-    armId: ~/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com
+    armId: /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/dns/providers/Microsoft.Network/privateDnsZones/net.example.com
   registrationEnabled: false
   tags:
     sigs.k8s.io_cluster-api-provider-azure_cluster_net: owned
@@ -324,7 +340,10 @@ spec:
   azureName: nodes-blob
   customNetworkInterfaceName: nodes-blob-nic
   ipConfigurations:
-  - privateIPAddress: 10.8.1.20
+  - groupId: blob
+    memberName: blob
+    name: ipconfig0
+    privateIPAddress: 10.8.1.20
   location: eastus
   manualPrivateLinkServiceConnections:
   - groupIds:
@@ -342,6 +361,36 @@ spec:
     Name: nodes-blob
     sigs.k8s.io_cluster-api-provider-azure_cluster_net: owned
     team: web
+--- # PrivateLinkService ~/resourceGroups/net/providers/Microsoft.Network/privateLinkServices/door
+apiVersion: network.azure.com/v20250301
+name: door-114ad90e84
+spec:
+  autoApproval:
+    subscriptions:
+    - 00000000-0000-0000-0000-000000000009
+  azureName: door
+  enableProxyProtocol: false
+  ipConfigurations:
+  - name: nat0
+    primary: true
+    privateIPAddress: 10.8.0.30
+    privateIPAllocationMethod: Static
+    subnet:
+      reference:
+        armId: ~/resourceGroups/net/providers/Microsoft.Network/virtualNetworks/net-vnet/subnets/cp
+  loadBalancerFrontendIpConfigurations:
+  - reference:
+      armId: ~/resourceGroups/net/providers/Microsoft.Network/loadBalancers/api/frontendIPConfigurations/api-front
+  location: eastus
+  owner:
+    armId: ~/resourceGroups/net
+  tags:
+    Name: door
+    sigs.k8s.io_cluster-api-provider-azure_cluster_net: owned
+    team: web
+  visibility:
+    subscriptions:
+    - '*'
 --- # PublicIPAddress ~/resourceGroups/net/providers/Microsoft.Network/publicIPAddresses/gate-ip
 apiVersion: network.azure.com/v20250301
 name: gate-ip-ddc1ddcaeb
@@ -504,6 +553,7 @@ spec:
       armId: ~/resourceGroups/net/providers/Microsoft.Network/networkSecurityGroups/net-controlplane-nsg
   owner:
     armId: ~/resourceGroups/net/providers/Microsoft.Network/virtualNetworks/net-vnet
+  privateLinkServiceNetworkPolicies: Disabled
   routeTable:
     reference:
       armId: ~/resourceGroups/net/providers/Microsoft.Network/routeTables/nodes-routes
@@ -544,6 +594,16 @@ spec:
     reference:
       armId: ~/resourceGroups/net/providers/Microsoft.Network/virtualNetworks/net-vnet
   useRemoteGateways: false
+--- # VirtualNetworksVirtualNetworkPeering ~/resourceGroups/net/providers/Microsoft.Network/virtualNetworks/net-vnet/virtualNetworkPeerings/net-vnet-To-far-vnet
+apiVersion: network.azure.com/v20250301
+name: net-vnet-to-far-vnet-4f5121c88d
+spec:
+  azureName: net-vnet-To-far-vnet
+  owner:
+    armId: ~/resourceGroups/net/providers/Microsoft.Network/virtualNetworks/net-vnet
+  remoteVirtualNetwork:
+    reference:
+      armId: /subscriptions/00000000-0000-0000-0000-000000000009/resourceGroups/far/providers/Microsoft.Network/virtualNetworks/far-vnet
 --- # VirtualNetworksVirtualNetworkPeering ~/resourceGroups/net/providers/Microsoft.Network/virtualNetworks/net-vnet/virtualNetworkPeerings/net-vnet-To-hub-vnet
 apiVersion: network.azure.com/v20250301
 name: net-vnet-to-hub-vnet-9fc988563c

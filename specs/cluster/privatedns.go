@@ -1,11 +1,9 @@
 package cluster
 
 import (
-	"slices"
+	"cmp"
 
 	privatedns "github.com/Azure/azure-service-operator/v2/api/network/v1api20240601"
-	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
-	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
@@ -23,7 +21,8 @@ func (c *Cluster) hasPrivateDNS() bool {
 }
 
 func (c *Cluster) privateDNSGroupID() string {
-	return armid.Group(c.spec.SubscriptionID, c.spec.NetworkSpec.PrivateDNSZoneResourceGroup)
+	spec := c.spec.NetworkSpec
+	return armid.Group(cmp.Or(spec.PrivateDNSZoneSubscriptionID, c.spec.SubscriptionID), spec.PrivateDNSZoneResourceGroup)
 }
 
 func (c *Cluster) privateDNSZoneID() string {
@@ -79,9 +78,9 @@ func (c *Cluster) PrivateDNSARecords() []*privatedns.PrivateDnsZonesARecord {
 		return nil
 	}
 	return []*privatedns.PrivateDnsZonesARecord{{
-		ObjectMeta: c.ObjectMeta(armid.Child(c.privateDNSZoneID(), "A", apiServerRecord)),
+		ObjectMeta: c.ObjectMeta(armid.Child(c.privateDNSZoneID(), "A", c.spec.NetworkSpec.PrivateDNSRecordName)),
 		Spec: privatedns.PrivateDnsZonesARecord_Spec{
-			AzureName: apiServerRecord,
+			AzureName: c.spec.NetworkSpec.PrivateDNSRecordName,
 			Owner:     aso.OwnedBy(c.privateDNSZoneID()),
 			ARecords:  []privatedns.ARecord{{Ipv4Address: new(c.pins.PrivateIP)}},
 			Ttl:       new(privateDNSTTL),
@@ -95,57 +94,12 @@ func (c *Cluster) PrivateDNSAAAARecords() []*privatedns.PrivateDnsZonesAAAARecor
 		return nil
 	}
 	return []*privatedns.PrivateDnsZonesAAAARecord{{
-		ObjectMeta: c.ObjectMeta(armid.Child(c.privateDNSZoneID(), "AAAA", apiServerRecord)),
+		ObjectMeta: c.ObjectMeta(armid.Child(c.privateDNSZoneID(), "AAAA", c.spec.NetworkSpec.PrivateDNSRecordName)),
 		Spec: privatedns.PrivateDnsZonesAAAARecord_Spec{
-			AzureName:   apiServerRecord,
+			AzureName:   c.spec.NetworkSpec.PrivateDNSRecordName,
 			Owner:       aso.OwnedBy(c.privateDNSZoneID()),
 			AaaaRecords: []privatedns.AaaaRecord{{Ipv6Address: new(c.pins.PrivateIP)}},
 			Ttl:         new(privateDNSTTL),
 		},
 	}}
-}
-
-// PrivateEndpoints returns the endpoints of every subnet but the bastion's.
-func (c *Cluster) PrivateEndpoints() []*network.PrivateEndpoint {
-	var endpoints []*network.PrivateEndpoint
-	for _, s := range c.subnets {
-		if s.ofBastion {
-			continue
-		}
-		for _, endpoint := range s.PrivateEndpoints {
-			endpoints = append(endpoints, c.privateEndpoint(endpoint, s.Name))
-		}
-	}
-	return endpoints
-}
-
-func (c *Cluster) privateEndpoint(endpoint infrav1.PrivateEndpointSpec, subnetName string) *network.PrivateEndpoint {
-	spec := network.PrivateEndpoint_Spec{
-		AzureName:                  endpoint.Name,
-		Owner:                      aso.OwnedBy(c.GroupID()),
-		Location:                   &endpoint.Location,
-		Subnet:                     &network.Subnet_PrivateEndpoint_SubResourceEmbedded{Reference: aso.Reference(c.SubnetID(subnetName))},
-		CustomNetworkInterfaceName: aso.Optional(endpoint.CustomNetworkInterfaceName),
-		Tags:                       c.tags("", endpoint.Name),
-	}
-	connections := &spec.PrivateLinkServiceConnections
-	if endpoint.ManualApproval {
-		connections = &spec.ManualPrivateLinkServiceConnections
-	}
-	for _, connection := range endpoint.PrivateLinkServiceConnections {
-		*connections = append(*connections, network.PrivateLinkServiceConnection{
-			Name:                        aso.Optional(connection.Name),
-			PrivateLinkServiceReference: &genruntime.WellKnownResourceReference{ResourceReference: *aso.Reference(connection.PrivateLinkServiceID)},
-			GroupIds:                    slices.Clone(connection.GroupIDs),
-			RequestMessage:              aso.Optional(connection.RequestMessage),
-		})
-	}
-	for _, address := range endpoint.PrivateIPAddresses {
-		spec.IpConfigurations = append(spec.IpConfigurations, network.PrivateEndpointIPConfiguration{PrivateIPAddress: &address})
-	}
-	for _, id := range endpoint.ApplicationSecurityGroups {
-		spec.ApplicationSecurityGroups = append(spec.ApplicationSecurityGroups,
-			network.ApplicationSecurityGroupSpec_PrivateEndpoint_SubResourceEmbedded{Reference: aso.Reference(id)})
-	}
-	return &network.PrivateEndpoint{ObjectMeta: c.ObjectMeta(armid.Network(c.GroupID(), "privateEndpoints", endpoint.Name)), Spec: spec}
 }

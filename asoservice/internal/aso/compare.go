@@ -1,0 +1,90 @@
+package aso
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
+)
+
+// ownFields of a spec tell ASO, and not Azure, what to do.
+var ownFields = []string{"owner", "azureName", "operatorSpec"}
+
+// TagField returns the field of the spec that holds the kind's tags.
+func (o *Object) TagField() string { return cmp.Or(kinds[o.Kind].tagField, "tags") }
+
+func (o *Object) MaxTags() int { return cmp.Or(kinds[o.Kind].maxTags, 50) }
+
+// Tidy returns a spec in the form in which it is compared.
+func (o *Object) Tidy(spec document.Document) document.Document {
+	for _, field := range slices.Concat(ownFields, kinds[o.Kind].fixed) {
+		spec = document.Without(spec, field)
+	}
+	if tidy := kinds[o.Kind].tidy; tidy != nil {
+		return tidy(spec)
+	}
+	return spec
+}
+
+// InAzure returns the resource as a tidy spec that the wanted one can be merged into.
+func (o *Object) InAzure(wanted document.Document) document.Document {
+	if o.Status.ID == "" || o.Status.AsSpec == nil {
+		return nil
+	}
+	kind, spec := kinds[o.Kind], o.Tidy(o.Status.AsSpec())
+	for _, field := range kind.derived {
+		spec = document.Without(spec, field)
+	}
+	for _, field := range kind.unseen {
+		spec = document.With(spec, field, wanted[field])
+	}
+	for _, fields := range kind.alternatives {
+		for _, field := range fields {
+			if wanted[field] == nil && len(document.Only(wanted, fields...)) > 0 {
+				spec = document.Without(spec, field)
+			}
+		}
+	}
+	return spec
+}
+
+// SpecWithTags returns a spec that has only tags, or nil.
+func (o *Object) SpecWithTags(tags map[string]string) document.Document {
+	if len(tags) == 0 {
+		return nil
+	}
+	values := make(document.Document, len(tags))
+	for key, value := range tags {
+		values[key] = value
+	}
+	return document.Document{o.TagField(): values}
+}
+
+func (o *Object) TagsInAzure() document.Document { return o.SpecWithTags(o.Status.Tags) }
+
+// Partial reports a kind whose status cannot be sent back as its spec.
+func (o *Object) Partial() bool { return kinds[o.Kind].partial }
+
+// Restated returns the spec that leaves the resource as it is, and the part of the wanted one that may be merged into that.
+func (o *Object) Restated(wanted document.Document) (azure, tags document.Document) {
+	if azure = o.InAzure(nil); o.Partial() {
+		azure = document.Only(azure, "location", "extendedLocation", "zones", "plan", o.TagField())
+	}
+	return azure, document.Only(wanted, append([]string{o.TagField()}, ownFields...)...)
+}
+
+// KeepFixed returns a spec whose fixed fields are as Azure has them.
+func (o *Object) KeepFixed(spec document.Document) document.Document {
+	for _, field := range kinds[o.Kind].fixed {
+		spec = document.With(spec, field, o.Status.AsSpec()[field])
+	}
+	return spec
+}
+
+// WithoutSticky returns the part of a spec that may be taken back.
+func (o *Object) WithoutSticky(spec document.Document) document.Document {
+	for _, field := range kinds[o.Kind].sticky {
+		spec = document.Without(spec, field)
+	}
+	return spec
+}

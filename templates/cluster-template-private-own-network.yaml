@@ -1,0 +1,211 @@
+# A kubeadm cluster with only a private API address, in a virtual network that already exists: a spoke, say.
+# The vnet and its subnets are read, never changed.
+#
+# Both subnets need a way out to the internet, such as a route to the hub's firewall, and the management cluster has to
+# reach the control plane's on TCP port 6443 and to resolve the zone. A zone that exists is used, and may be shared.
+#
+# It needs a Secret that holds a service principal's password under the key clientSecret.
+# Its Nodes turn Ready once cloud-provider-azure and a CNI are installed in the new cluster.
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+kind: AzureClusterIdentity
+metadata:
+  name: ${CLUSTER_IDENTITY_NAME:=cluster-identity}
+  labels:
+    clusterctl.cluster.x-k8s.io/move-hierarchy: "true"
+spec:
+  type: ServicePrincipal
+  tenantID: "${AZURE_TENANT_ID}"
+  clientID: "${AZURE_CLIENT_ID}"
+  clientSecret:
+    name: ${AZURE_CLUSTER_IDENTITY_SECRET_NAME:=cluster-identity-secret}
+    namespace: ${AZURE_CLUSTER_IDENTITY_SECRET_NAMESPACE:=${NAMESPACE}}
+  allowedNamespaces:
+    list:
+      - ${NAMESPACE}
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata:
+  name: ${CLUSTER_NAME}
+spec:
+  clusterNetwork:
+    pods:
+      cidrBlocks:
+        - ${POD_CIDR:=192.168.0.0/16}
+  infrastructureRef:
+    apiGroup: infrastructure.cluster.x-k8s.io
+    kind: AzureCluster
+    name: ${CLUSTER_NAME}
+  controlPlaneRef:
+    apiGroup: controlplane.cluster.x-k8s.io
+    kind: KubeadmControlPlane
+    name: ${CLUSTER_NAME}-control-plane
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+kind: AzureCluster
+metadata:
+  name: ${CLUSTER_NAME}
+spec:
+  subscriptionID: "${AZURE_SUBSCRIPTION_ID}"
+  location: ${AZURE_LOCATION}
+  resourceGroup: ${AZURE_RESOURCE_GROUP:=${CLUSTER_NAME}}
+  identityRef:
+    apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    kind: AzureClusterIdentity
+    name: ${CLUSTER_IDENTITY_NAME:=cluster-identity}
+  networkSpec:
+    vnet:
+      name: ${AZURE_VNET_NAME}
+      resourceGroup: ${AZURE_VNET_RESOURCE_GROUP}
+      mustExist: true
+    subnets:
+      - name: ${AZURE_CONTROL_PLANE_SUBNET_NAME:=control-plane-subnet}
+        role: control-plane
+      - name: ${AZURE_NODE_SUBNET_NAME:=node-subnet}
+        role: node
+        # The cloud provider adds its rules and routes to these. They are in the vnet's resource group.
+        securityGroup:
+          name: ${AZURE_NODE_SECURITY_GROUP_NAME:=${CLUSTER_NAME}-node-nsg}
+        routeTable:
+          name: ${AZURE_NODE_ROUTE_TABLE_NAME:=${CLUSTER_NAME}-node-routetable}
+    apiServerLB:
+      type: Internal
+    privateDNSZoneName: ${AZURE_PRIVATE_DNS_ZONE_NAME:=${CLUSTER_NAME}.capz.io}
+    privateDNSZoneResourceGroup: ${AZURE_PRIVATE_DNS_ZONE_RESOURCE_GROUP:=${AZURE_RESOURCE_GROUP:=${CLUSTER_NAME}}}
+    privateDNSZoneSubscriptionID: "${AZURE_PRIVATE_DNS_ZONE_SUBSCRIPTION_ID:=${AZURE_SUBSCRIPTION_ID}}"
+    privateDNSRecordName: ${CLUSTER_NAME}
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+kind: AzureMachineTemplate
+metadata:
+  name: ${CLUSTER_NAME}-control-plane
+spec:
+  template:
+    spec:
+      vmSize: ${AZURE_CONTROL_PLANE_MACHINE_TYPE:=Standard_D2s_v5}
+      sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
+      osDisk:
+        osType: Linux
+        diskSizeGB: 128
+      dataDisks:
+        - nameSuffix: etcddisk
+          lun: 0
+          diskSizeGB: 256
+---
+apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+kind: KubeadmControlPlane
+metadata:
+  name: ${CLUSTER_NAME}-control-plane
+spec:
+  version: ${KUBERNETES_VERSION}
+  replicas: ${CONTROL_PLANE_MACHINE_COUNT:=1}
+  machineTemplate:
+    spec:
+      infrastructureRef:
+        apiGroup: infrastructure.cluster.x-k8s.io
+        kind: AzureMachineTemplate
+        name: ${CLUSTER_NAME}-control-plane
+  kubeadmConfigSpec:
+    # etcd gets the data disk to itself, so that nothing else slows its writes.
+    diskSetup:
+      partitions:
+        - device: /dev/disk/azure/scsi1/lun0
+          tableType: gpt
+          layout: true
+          overwrite: false
+      filesystems:
+        - device: /dev/disk/azure/scsi1/lun0
+          label: etcd
+          filesystem: ext4
+    mounts:
+      - [LABEL=etcd, /var/lib/etcddisk]
+    files:
+      - path: /etc/kubernetes/azure.json
+        owner: root:root
+        permissions: "0600"
+        contentFrom:
+          secret:
+            name: ${CLUSTER_NAME}-control-plane-azure-json
+            key: control-plane-azure.json
+    # A machine cannot reach itself through an internal load balancer, so each uses its own API server:
+    # the first from the start, and the others once they have joined.
+    preKubeadmCommands:
+      - if [ -f /run/kubeadm/kubeadm.yaml ]; then echo '127.0.0.1 ${CLUSTER_NAME}.${AZURE_PRIVATE_DNS_ZONE_NAME:=${CLUSTER_NAME}.capz.io}' >> /etc/hosts; fi
+    postKubeadmCommands:
+      - if [ ! -f /run/kubeadm/kubeadm.yaml ]; then echo '127.0.0.1 ${CLUSTER_NAME}.${AZURE_PRIVATE_DNS_ZONE_NAME:=${CLUSTER_NAME}.capz.io}' >> /etc/hosts; fi
+    clusterConfiguration:
+      controllerManager:
+        extraArgs:
+          - {name: cloud-provider, value: external}
+          - {name: cluster-name, value: "${CLUSTER_NAME}"}
+          - {name: allocate-node-cidrs, value: "false"} # The cloud provider does that.
+      etcd:
+        local:
+          dataDir: /var/lib/etcddisk/etcd # kubeadm wants an empty folder, and the disk's root has lost+found.
+    initConfiguration:
+      nodeRegistration:
+        name: '{{ ds.meta_data["local_hostname"] }}'
+        kubeletExtraArgs:
+          - {name: cloud-provider, value: external}
+    joinConfiguration:
+      nodeRegistration:
+        name: '{{ ds.meta_data["local_hostname"] }}'
+        kubeletExtraArgs:
+          - {name: cloud-provider, value: external}
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+kind: AzureMachineTemplate
+metadata:
+  name: ${CLUSTER_NAME}-md-0
+spec:
+  template:
+    spec:
+      vmSize: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v5}
+      sshPublicKey: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
+      osDisk:
+        osType: Linux
+        diskSizeGB: 128
+---
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KubeadmConfigTemplate
+metadata:
+  name: ${CLUSTER_NAME}-md-0
+spec:
+  template:
+    spec:
+      files:
+        - path: /etc/kubernetes/azure.json
+          owner: root:root
+          permissions: "0600"
+          contentFrom:
+            secret:
+              name: ${CLUSTER_NAME}-md-0-azure-json
+              key: worker-node-azure.json
+      joinConfiguration:
+        nodeRegistration:
+          name: '{{ ds.meta_data["local_hostname"] }}'
+          kubeletExtraArgs:
+            - {name: cloud-provider, value: external}
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineDeployment
+metadata:
+  name: ${CLUSTER_NAME}-md-0
+spec:
+  clusterName: ${CLUSTER_NAME}
+  replicas: ${WORKER_MACHINE_COUNT:=2}
+  selector:
+    matchLabels: {}
+  template:
+    spec:
+      clusterName: ${CLUSTER_NAME}
+      version: ${KUBERNETES_VERSION}
+      bootstrap:
+        configRef:
+          apiGroup: bootstrap.cluster.x-k8s.io
+          kind: KubeadmConfigTemplate
+          name: ${CLUSTER_NAME}-md-0
+      infrastructureRef:
+        apiGroup: infrastructure.cluster.x-k8s.io
+        kind: AzureMachineTemplate
+        name: ${CLUSTER_NAME}-md-0
