@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
 const (
@@ -22,10 +24,17 @@ type (
 	nameClaim azureID
 )
 
+// creation is one owner's try at creating a resource.
+type creation struct {
+	claimant string
+	sentAt   int64
+}
+
 // claim keeps other owners from writing a sibling of obj until the cache shows this write.
-// If the write is to create the resource, it also keeps them from doing that.
-func (c *Client) claim(ctx context.Context, owner client.Object, obj Object, creating bool) error {
-	id, name := idOf(obj), c.nameOf(owner)
+// If the write is to create the resource, it also keeps them from doing that, unless the cache shows that it failed.
+// rec is the record that the write will leave.
+func (c *Client) claim(ctx context.Context, owner client.Object, obj Object, rec state.Record) error {
+	id, name, creating := idOf(obj), c.nameOf(owner), !rec.Made && rec.Phase == state.Writing
 	lock, claimant := id.lock(), owner.GetNamespace()+"/"+name
 	if lock != "" {
 		siblings, err := list(ctx, c, obj, client.MatchingFields{lockIndex: string(lock)})
@@ -40,18 +49,27 @@ func (c *Client) claim(ctx context.Context, owner client.Object, obj Object, cre
 		}
 	}
 
+	rivals, err := list(ctx, c, obj, client.MatchingFields{idIndex: string(id)})
+	if err != nil {
+		return err
+	}
+
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	lockHolder, locked := c.claims.Get(lockClaim(lock))
-	nameHolder, named := c.claims.Get(nameClaim(id))
-	if (locked && lockHolder != claimant) || (creating && named && nameHolder != claimant) {
+	last, named := c.claims.Get(nameClaim(id))
+	taken := creating && named && last.(creation).claimant != claimant && !slices.ContainsFunc(rivals, func(rival Object) bool {
+		other := glance(rival)
+		return !other.holds() && last == creation{other.Namespace + "/" + ownerNameOf(rival), other.record.SentAt.UnixMilli()}
+	})
+	if (locked && lockHolder != claimant) || taken {
 		return errNotOurTurn
 	}
 	if lock != "" {
 		c.claims.Set(lockClaim(lock), claimant, lockClaimTime)
 	}
 	if creating {
-		c.claims.Set(nameClaim(id), claimant, nameClaimTime)
+		c.claims.Set(nameClaim(id), creation{claimant, rec.SentAt.UnixMilli()}, nameClaimTime)
 	}
 	return nil
 }

@@ -153,7 +153,7 @@ func (s *step) write(ctx context.Context, it *item, w *wanted, observed state.Ob
 			return it, err
 		}
 	}
-	if err := s.client.claim(ctx, s.owner, w.typed, !observed.Record.Made); err != nil {
+	if err := s.client.claim(ctx, s.owner, w.typed, action.Record); err != nil {
 		return it, err
 	}
 
@@ -180,7 +180,7 @@ func (s *step) write(ctx context.Context, it *item, w *wanted, observed state.Ob
 
 // destroy is the only way that ASO gets to delete a resource.
 func (s *step) destroy(ctx context.Context, it *item, observed state.Observed, action state.Action) error {
-	if err := s.client.claim(ctx, s.owner, it.typed, false); err != nil {
+	if err := s.client.claim(ctx, s.owner, it.typed, action.Record); err != nil {
 		return err
 	}
 	if err := s.client.patch(ctx, s.owner, it, s.edit(observed, nil, action, s.owner, s.name)); err != nil {

@@ -15,4 +15,4 @@ patches:
       value: --insecure-diagnostics=${CAPZ_INSECURE_DIAGNOSTICS:=false}
     - op: add
       path: /spec/template/spec/containers/0/args/-
-      value: --feature-gates=MachinePool=${EXP_MACHINE_POOL:=true},EdgeZone=${EXP_EDGEZONE:=false},APIServerILB=${EXP_APISERVER_ILB:=false},SkipMachinePoolModelReconciliation=${EXP_SKIP_MACHINE_POOL_MODEL_RECONCILIATION:=false}
+      value: --feature-gates=MachinePool=${EXP_MACHINE_POOL:=true},EdgeZone=${EXP_EDGEZONE:=false},APIServerILB=${EXP_APISERVER_ILB:=false},LiveTags=${EXP_LIVE_TAGS:=false},SkipMachinePoolModelReconciliation=${EXP_SKIP_MACHINE_POOL_MODEL_RECONCILIATION:=false}
