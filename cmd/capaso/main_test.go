@@ -148,7 +148,7 @@ func TestPlanKnowsWhatTheControllersDo(t *testing.T) {
 		"later subnets keep their pinned addresses": {[]string{"    - {name: spare, role: node}\n", ""}, 2,
 			[]string{"- DELETE  VirtualNetworksSubnet shop-vnet/spare", "Plan: 3 to delete."}},
 		"a VM is sealed":                          {[]string{"D2s_v3", "D4s_v3"}, 0, []string{"# skip    VirtualMachine shop-cp", "no changes in Azure, 1 skipped."}},
-		"a tag reaches disks, and no VM":          {[]string{"team: web", "team: shop"}, 2, []string{"update  Disk shop-cp_*", "update  AvailabilitySet", "skip    VirtualMachine shop-cp"}},
+		"a tag reaches disks, and no VM":          {[]string{"team: web", "team: shop"}, 2, []string{"update  Disk shop-cp_OSDisk", "update  AvailabilitySet", "skip    VirtualMachine shop-cp"}},
 		"a template is frozen":                    {[]string{"D2s_v4", "D4s_v4"}, 3, []string{"! REFUSE  AzureMachineTemplate shop-small", "<stdin>:85: ", "Plan: 1 refused."}},
 		"a version rolls":                         {[]string{"      version: v1.34.1", "      version: v1.34.2"}, 2, []string{"roll    MachineDeployment shop-md x1", "roll    AzureMachinePool shop-pool x2"}},
 		"a pool shrinks with no write to its set": {[]string{"replicas: 2", "replicas: 1"}, 2, []string{"- DELETE  ScaleSetInstance", "Plan: 1 to delete."}},

@@ -3,6 +3,7 @@ package cluster_test
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -190,6 +191,10 @@ func TestClusterAsCAPZStoredItEqualsItsManifest(t *testing.T) {
 			config, err := fresh.CloudConfig(cred, infrav1.VMIdentityNone, nil)
 			if err != nil {
 				t.Fatal(err)
+			}
+			// The one line that CAPZ lacks; see docs/compatibility.md.
+			for key, text := range config {
+				config[key] = regexp.MustCompile(`(?m)^ +"routeTableResourceGroup": .*\n`).ReplaceAll(text, nil)
 			}
 			for _, want := range []map[string][]byte{credential, config} {
 				if !slices.ContainsFunc(spectest.OfKind[corev1.Secret](t, objects), func(s *corev1.Secret) bool { return cmp.Equal(s.Data, want) }) {

@@ -309,7 +309,7 @@ func TestFormat1(t *testing.T) {
 
 func TestAValueIsReadAgainAfterWhatItsDeletionWaitedFor(t *testing.T) {
 	disk := func(s *situation) { s.policy.ProvedBy, s.Evidence.Value = Value, true }
-	waited := given(deleted, justRead, disk, waits).next().Record
+	waited := given(deleted, justRead, disk, waits, func(s *situation) { s.Evidence.Value = false }).next().Record
 	// The VM has gone, and the last read still names it.
 	action := given(deleted, disk, func(s *situation) { s.Record, s.Evidence.Value = waited, false }).next()
 	if action.Verb != Read || action.Record.Lost {

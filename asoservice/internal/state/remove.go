@@ -28,6 +28,9 @@ func (c *cycle) remove() Action {
 
 	rec, obj := &c.Record, c.Object
 	rec.Failure, rec.RetryAt = nil, time.Time{}
+	if c.policy.ProvedBy == Value && obj.Answered() && c.Turn() != "" {
+		rec.Phase = Resting // The value may depend on what the deletion waits for, so it takes a read from afterwards.
+	}
 	// A resource of ours is given up only on a fresh read: a disk's old status may name a VM that has gone since.
 	decided, failure := (rec.Ownership.Ours() && obj.Found() && !c.fresh()) || c.learn(), obj.Failure()
 	untouched := rec.Ownership == Probing && rec.Outcome == Confirmed
@@ -38,9 +41,6 @@ func (c *cycle) remove() Action {
 		return c.release()
 	case untouched && !obj.Found() && (c.intent == Delete || (failure != nil && !failure.Transient)):
 		return c.release() // An owner discovers before it deletes, so there is nothing more to learn.
-	}
-	if c.policy.ProvedBy == Value && obj.Answered() && c.Turn() != "" {
-		rec.Phase = Resting // The value may depend on what the deletion waits for, so it takes a read from afterwards.
 	}
 	proof, instead := c.gate()
 	if proof == "" {

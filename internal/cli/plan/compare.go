@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
@@ -117,8 +118,10 @@ func (p *Plan) update(before, after placed, count int) {
 	if len(sent) > 0 {
 		p.add(Update, after, count, sent...)
 	}
-	if len(tags) > 0 && after.Disks > 0 && !after.Borrowed {
-		p.Changes = append(p.Changes, Change{Action: Update, Kind: "Disk", Name: after.Name() + "_*", Count: count * after.Disks, Owner: after.owner.String(), Details: tags})
+	for _, id := range after.Disks {
+		if len(tags) > 0 && !after.Borrowed {
+			p.add(Update, placed{render.Resource{Kind: schema.GroupVersionKind{Kind: "Disk"}, ID: id}, after.owner}, count, tags...)
+		}
 	}
 	if len(kept) > 0 && after.Borrowed {
 		p.add(Skip, after, count, "it is not the cluster's, so it is only read")

@@ -55,7 +55,7 @@ func (r *renderer) machineResources(m *machinespec.Machine, generatedKey bool) [
 	all := slices.Concat(preview(resources.AvailabilitySet("", ""), r.options, scope), preview(resources.VMTable(nil), r.options, scope))
 	for i, resource := range all {
 		if resource.ID == m.ID() {
-			all[i].Disks = len(m.Disks())
+			all[i].Disks = resources.IDs(m.Disks())
 		}
 		resource.markOSProfile(generatedKey)
 		if resource.Kind.Kind == "LoadBalancersInboundNatRule" && m.NeedsSSHPort() {

@@ -33,8 +33,8 @@ type Resource struct {
 	Spec           map[string]any
 	// Sealed resources are never updated, but for the tags of a Retagged one. Borrowed ones are never written at all.
 	Sealed, Retagged, Borrowed bool
-	// Disks counts those of a VM that share its tags.
-	Disks int
+	// Disks holds the IDs of those of a VM that share its tags.
+	Disks []string
 }
 
 // Name returns the resource's name in Azure, after its parent's if it has one.
@@ -92,6 +92,9 @@ func (r Resource) set(value any, fields ...string) {
 func (r *Resource) rename(names *strings.Replacer) {
 	if id := names.Replace(r.ID); id != r.ID {
 		r.ID, r.ObjectName = id, Later
+	}
+	for i, disk := range r.Disks {
+		r.Disks[i] = names.Replace(disk)
 	}
 	text, err := json.Marshal(r.Spec)
 	utilruntime.Must(err)
