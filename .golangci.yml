@@ -42,6 +42,7 @@ linters:
           allow:
             - github.com/clusterapiprovideraso/cluster-api-provider-aso/api
             - github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice
+            - github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources
             - github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/rollout
             - github.com/clusterapiprovideraso/cluster-api-provider-aso/specs
           deny: *ours

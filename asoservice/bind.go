@@ -11,26 +11,33 @@ import (
 
 // hooks are a service's functions, bound to a scope and with their kind erased. Only reopen may be nil.
 type hooks struct {
-	specs         func() ([]Object, error)
-	prepare       func(ctx context.Context, wanted, live Object) error
-	creation      func(wanted Object) Creation
-	owns          func(live Object) bool
-	reopen        func(live Object, changed bool) bool
-	maxAge        func(live Object) time.Duration
-	staleBefore   func(live Object) time.Time
-	retag         func(live Object) bool
-	bornWith      func(wanted Object) map[string]string
-	fate          func(live Object) Deleted
-	heir          func(live Object) client.Object
-	postResource  func(ctx context.Context, live Object, result Result) Result
-	postReconcile func(ctx context.Context, ready []Object) Result
+	specs         func() ([]client.Object, error)
+	prepare       func(ctx context.Context, wanted, live client.Object) error
+	patch         func(wanted client.Object) (client.Object, error)
+	creation      func(wanted client.Object) Creation
+	owns          func(live client.Object) bool
+	reopen        func(live client.Object, changed bool) bool
+	maxAge        func(live client.Object) time.Duration
+	staleBefore   func(live client.Object) time.Time
+	retag         func(live client.Object) bool
+	bornWith      func(wanted client.Object) map[string]string
+	fate          func(live client.Object) Deleted
+	heir          func(live client.Object) client.Object
+	postResource  func(ctx context.Context, live client.Object, result Result) Result
+	postReconcile func(ctx context.Context, ready []client.Object) Result
 	postDelete    func(ctx context.Context) Result
-	onPause       func(ctx context.Context, paused []Object) Result
+	onPause       func(ctx context.Context, paused []client.Object) Result
 }
 
-func (Service[T, S]) kind() Object { return newObject[T]() }
+func (Service[T, S]) kind() Object { return client.Object(newObject[T]()).(Object) }
 
 func (s Service[T, S]) bind(scope S) *step {
+	bound := s.bindHooks(scope)
+	bound.kind = s.kind()
+	return bound
+}
+
+func (s Service[T, S]) bindHooks(scope S) *step {
 	policy := state.Policy{
 		Writes: s.Writes, Deleted: s.Deleted, ProvedBy: s.ProvedBy,
 		Identifying: s.Identifying, Borrow: s.Borrow, Alike: s.Alike, MetIfRefused: s.MetIfRefused, Irreplaceable: s.Irreplaceable,
@@ -38,18 +45,24 @@ func (s Service[T, S]) bind(scope S) *step {
 	if s.Irreplaceable && s.Deleted == WhenUnwanted {
 		policy.Deleted = WithOwner
 	}
-	bound := &step{name: s.Name, condition: s.Condition, ifMissing: s.IfMissing, kind: s.kind(), policy: policy}
+	bound := &step{name: s.Name, condition: s.Condition, ifMissing: s.IfMissing, policy: policy}
 	bound.hooks = hooks{
-		specs: func() ([]Object, error) {
+		specs: func() ([]client.Object, error) {
 			specs, err := s.Specs(scope)
-			return convert[Object](specs), err
+			return convert[client.Object](specs), err
 		},
-		prepare: func(ctx context.Context, wanted, live Object) error {
+		prepare: func(ctx context.Context, wanted, live client.Object) error {
 			if s.Prepare == nil {
 				return nil
 			}
 			typed, _ := live.(T)
 			return s.Prepare(ctx, scope, wanted.(T), typed)
+		},
+		patch: func(wanted client.Object) (client.Object, error) {
+			if s.Patch == nil {
+				return wanted, nil
+			}
+			return s.Patch(scope, wanted.(T))
 		},
 		creation:      bindHook(s.Creation, scope, Probe),
 		owns:          bindHook(s.Owns, scope, false),
@@ -61,7 +74,7 @@ func (s Service[T, S]) bind(scope S) *step {
 		heir:          bindHook(s.Heir, scope, nil),
 		postReconcile: bindListHook(s.PostReconcile, scope),
 		onPause:       bindListHook(s.OnPause, scope),
-		postResource: func(ctx context.Context, live Object, result Result) Result {
+		postResource: func(ctx context.Context, live client.Object, result Result) Result {
 			if s.PostResource == nil {
 				return result
 			}
@@ -75,13 +88,13 @@ func (s Service[T, S]) bind(scope S) *step {
 		},
 	}
 	if s.Reopen != nil {
-		bound.reopen = func(live Object, changed bool) bool { return s.Reopen(scope, live.(T), changed) }
+		bound.reopen = func(live client.Object, changed bool) bool { return s.Reopen(scope, live.(T), changed) }
 	}
 	return bound
 }
 
-func bindHook[T Object, S Scope, R any](hook func(S, T) R, scope S, fallback R) func(Object) R {
-	return func(obj Object) R {
+func bindHook[T client.Object, S Scope, R any](hook func(S, T) R, scope S, fallback R) func(client.Object) R {
+	return func(obj client.Object) R {
 		if hook == nil {
 			return fallback
 		}
@@ -89,8 +102,8 @@ func bindHook[T Object, S Scope, R any](hook func(S, T) R, scope S, fallback R) 
 	}
 }
 
-func bindListHook[T Object, S Scope](hook func(context.Context, S, []T) Result, scope S) func(context.Context, []Object) Result {
-	return func(ctx context.Context, objects []Object) Result {
+func bindListHook[T client.Object, S Scope](hook func(context.Context, S, []T) Result, scope S) func(context.Context, []client.Object) Result {
+	return func(ctx context.Context, objects []client.Object) Result {
 		if hook == nil {
 			return Result{}
 		}
@@ -98,10 +111,10 @@ func bindListHook[T Object, S Scope](hook func(context.Context, S, []T) Result, 
 	}
 }
 
-func convert[To, From Object](objects []From) []To {
+func convert[To, From client.Object](objects []From) []To {
 	converted := make([]To, len(objects))
 	for i, obj := range objects {
-		converted[i] = Object(obj).(To)
+		converted[i] = client.Object(obj).(To)
 	}
 	return converted
 }

@@ -33,7 +33,7 @@ type creation struct {
 // claim keeps other owners from writing a sibling of obj until the cache shows this write.
 // If the write is to create the resource, it also keeps them from doing that, unless the cache shows that it failed.
 // rec is the record that the write will leave.
-func (c *Client) claim(ctx context.Context, owner client.Object, obj Object, rec state.Record) error {
+func (c *Client) claim(ctx context.Context, owner client.Object, obj client.Object, rec state.Record) error {
 	id, name, creating := idOf(obj), c.nameOf(owner), !rec.Made && rec.Phase == state.Writing
 	lock, claimant := id.lock(), owner.GetNamespace()+"/"+name
 	if lock != "" {
@@ -41,7 +41,7 @@ func (c *Client) claim(ctx context.Context, owner client.Object, obj Object, rec
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(siblings, func(sibling Object) bool {
+		if slices.ContainsFunc(siblings, func(sibling client.Object) bool {
 			other := glance(sibling)
 			return other.inFlight() && other.Namespace+"/"+ownerNameOf(sibling) != claimant
 		}) {
@@ -58,7 +58,7 @@ func (c *Client) claim(ctx context.Context, owner client.Object, obj Object, rec
 	defer c.mutex.Unlock()
 	lockHolder, locked := c.claims.Get(lockClaim(lock))
 	last, named := c.claims.Get(nameClaim(id))
-	taken := creating && named && last.(creation).claimant != claimant && !slices.ContainsFunc(rivals, func(rival Object) bool {
+	taken := creating && named && last.(creation).claimant != claimant && !slices.ContainsFunc(rivals, func(rival client.Object) bool {
 		other := glance(rival)
 		return !other.holds() && last == creation{other.Namespace + "/" + ownerNameOf(rival), other.record.SentAt.UnixMilli()}
 	})

@@ -3,13 +3,14 @@ package asoservice
 import (
 	"context"
 	"fmt"
-	"reflect"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -18,6 +19,7 @@ import (
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/flowcontrol"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -30,17 +32,17 @@ const (
 	groupIndex = "asoservice.group"
 )
 
-var indexes = map[string]func(Object) string{
+var indexes = map[string]func(client.Object) string{
 	ownerIndex: ownerNameOf,
-	idIndex:    func(obj Object) string { return string(idOf(obj)) },
-	lockIndex:  func(obj Object) string { return string(idOf(obj).lock()) },
-	groupIndex: func(obj Object) string { return string(idOf(obj).group()) },
+	idIndex:    func(obj client.Object) string { return string(idOf(obj)) },
+	lockIndex:  func(obj client.Object) string { return string(idOf(obj).lock()) },
+	groupIndex: func(obj client.Object) string { return string(idOf(obj).group()) },
 }
 
 // Client gives services their access to the API server. One serves all the controllers of a manager.
 type Client struct {
 	// OnOrphan, if set, is called for each orphan whose resource is being deleted.
-	OnOrphan func(Object)
+	OnOrphan func(client.Object)
 	// Follows, if set, picks the objects whose writes this manager sees to their end, where several share them.
 	Follows func(client.Object) bool
 
@@ -51,8 +53,9 @@ type Client struct {
 	fieldOwner client.FieldOwner
 	follower   controller.TypedController[objectKey]
 	// kinds holds an empty object of each watched kind, by Azure's name for the type in lower case.
-	kinds              map[string]Object
+	kinds              map[string]client.Object
 	claims, discovered *utilcache.Expiring
+	entries            entryKinds
 
 	mutex  sync.Mutex
 	writes map[types.UID]map[writeKey]write
@@ -71,7 +74,7 @@ func NewClient(mgr manager.Manager, fieldOwner string) *Client {
 		uncached:   mgr.GetAPIReader(),
 		events:     mgr.GetEventRecorder(fieldOwner),
 		fieldOwner: client.FieldOwner(fieldOwner),
-		kinds:      map[string]Object{},
+		kinds:      map[string]client.Object{},
 		claims:     utilcache.NewExpiring(),
 		discovered: utilcache.NewExpiring(),
 		writes:     map[types.UID]map[writeKey]write{},
@@ -94,46 +97,76 @@ func (c *Client) Watch(ctx context.Context, b *builder.Builder, kinds ...Object)
 			continue
 		}
 		c.kinds[resourceType] = kind
-		for name, key := range indexes {
-			if err := c.manager.GetFieldIndexer().IndexField(ctx, kind, name, func(obj client.Object) []string {
-				return slices.DeleteFunc([]string{key(obj.(Object))}, func(value string) bool { return value == "" })
-			}); err != nil {
-				return fmt.Errorf("indexing %s: %w", kind.GetType(), err)
-			}
-		}
-		if err := c.followKind(kind); err != nil {
+		if err := c.indexAndFollow(ctx, c.manager.GetCache(), kind); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// List returns the owner's cached objects of kind T, in order of name. They are read only.
+func (c *Client) indexAndFollow(ctx context.Context, from cache.Cache, kind client.Object) error {
+	for name, key := range indexes {
+		if err := from.IndexField(ctx, kind, name, func(obj client.Object) []string {
+			return slices.DeleteFunc([]string{key(obj)}, func(value string) bool { return value == "" })
+		}); err != nil {
+			return fmt.Errorf("indexing %s: %w", keyOf(kind).name(), err)
+		}
+	}
+	return c.followKind(from, kind)
+}
+
+// List returns the owner's cached objects of kind T, in order of name, less those of entries. They are read only.
 func List[T Object](ctx context.Context, c *Client, owner client.Object) ([]T, error) {
 	objects, err := c.owned(ctx, newObject[T](), owner)
-	return convert[T](objects), err
+	return convert[T](slices.DeleteFunc(objects, IsEntry)), err
 }
 
 // InGroup returns the cached objects, of every kind and owner, whose resources lie in a resource group.
-func (c *Client) InGroup(ctx context.Context, groupID string) (all []Object, _ error) {
-	for _, kind := range c.kinds {
-		objects, err := list(ctx, c, kind, client.MatchingFields{groupIndex: string(newID(groupID))})
+func (c *Client) InGroup(ctx context.Context, groupID string) ([]client.Object, error) {
+	all, err := c.listAll(ctx, slices.Collect(maps.Values(c.kinds)), client.MatchingFields{groupIndex: string(newID(groupID))})
+	slices.SortFunc(all, func(a, b client.Object) int { return strings.Compare(string(idOf(a)), string(idOf(b))) })
+	return all, err
+}
+
+// All returns every cached object.
+func (c *Client) All(ctx context.Context) ([]client.Object, error) {
+	return c.listAll(ctx, slices.Collect(maps.Values(c.kinds)), &client.ListOptions{})
+}
+
+// WithID returns the cached objects, of every owner, that stand for one resource.
+func (c *Client) WithID(ctx context.Context, id string) ([]client.Object, error) {
+	return c.withID(ctx, nil, newID(id))
+}
+
+// withID also looks in the given kind, if any: a scale set's instance has an object of another kind than its own.
+func (c *Client) withID(ctx context.Context, kind client.Object, id azureID) ([]client.Object, error) {
+	if kind == nil || isUntyped(kind) {
+		kind = c.kinds[id.resourceType()]
+	}
+	return c.listAll(ctx, []client.Object{kind}, client.MatchingFields{idIndex: string(id)})
+}
+
+// listAll lists typed kinds and those of entries. An entry's object comes once, and in its own version if that is watched.
+func (c *Client) listAll(ctx context.Context, typed []client.Object, option client.ListOption) (all []client.Object, _ error) {
+	places := map[types.UID]int{}
+	for _, kind := range slices.DeleteFunc(append(typed, c.entries.blanks()...), func(kind client.Object) bool { return kind == nil }) {
+		objects, err := list(ctx, c, kind, option)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, objects...)
+		for _, obj := range objects {
+			if i, listed := places[obj.GetUID()]; !listed {
+				places[obj.GetUID()], all = len(all), append(all, obj)
+			} else if glance(obj).inOwnVersion() {
+				all[i] = obj
+			}
+		}
 	}
-	slices.SortFunc(all, func(a, b Object) int { return strings.Compare(string(idOf(a)), string(idOf(b))) })
 	return all, nil
 }
 
-// WithID returns the cached objects, of every owner, that stand for one resource of a watched kind.
-func (c *Client) WithID(ctx context.Context, id string) ([]Object, error) {
-	return list(ctx, c, c.kinds[newID(id).resourceType()], client.MatchingFields{idIndex: string(newID(id))})
-}
-
 // owned goes by the owner's name, since a restore from backup gives it a new UID and drops the references to it.
-func (c *Client) owned(ctx context.Context, kind Object, owner client.Object) ([]Object, error) {
+func (c *Client) owned(ctx context.Context, kind, owner client.Object) ([]client.Object, error) {
 	return list(ctx, c, kind, client.InNamespace(owner.GetNamespace()), client.MatchingFields{ownerIndex: c.nameOf(owner)})
 }
 
@@ -147,28 +180,29 @@ func (c *Client) nameOf(owner client.Object) string {
 	return c.kindOf(owner).Kind + "/" + owner.GetName()
 }
 
-func list(ctx context.Context, c *Client, kind Object, options ...client.ListOption) ([]Object, error) {
-	return ListKind(ctx, c.cached, c.cached.Scheme(), c.kindOf(kind), append(options, client.UnsafeDisableDeepCopy)...)
+func list(ctx context.Context, c *Client, kind client.Object, options ...client.ListOption) ([]client.Object, error) {
+	scheme := c.cached.Scheme()
+	if isUntyped(kind) {
+		scheme = nil
+	}
+	return ListKind(ctx, c.cacheOf(keyOf(kind)), scheme, c.kindOf(kind), append(options, client.UnsafeDisableDeepCopy)...)
 }
 
-// ListKind returns the objects of one of ASO's kinds, in order of name.
-func ListKind(ctx context.Context, reader client.Reader, scheme *runtime.Scheme, gvk schema.GroupVersionKind, options ...client.ListOption) ([]Object, error) {
-	empty, err := scheme.New(gvk.GroupVersion().WithKind(gvk.Kind + "List"))
-	if err != nil {
-		return nil, err
+// ListKind returns the objects of one of ASO's kinds, in order of name. Without a scheme they are untyped.
+func ListKind(ctx context.Context, reader client.Reader, scheme *runtime.Scheme, gvk schema.GroupVersionKind, options ...client.ListOption) (objects []client.Object, err error) {
+	var empty runtime.Object = &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": gvk.GroupVersion().String(), "kind": gvk.Kind + "List"}}
+	if scheme != nil {
+		if empty, err = scheme.New(gvk.GroupVersion().WithKind(gvk.Kind + "List")); err != nil {
+			return nil, err
+		}
 	}
 	if err := reader.List(ctx, empty.(client.ObjectList), options...); err != nil {
 		return nil, fmt.Errorf("listing %s objects: %w", gvk.Kind, err)
 	}
-	var objects []Object
 	err = meta.EachListItem(empty, func(obj runtime.Object) error {
-		objects = append(objects, obj.(Object))
+		objects = append(objects, obj.(client.Object))
 		return nil
 	})
-	slices.SortFunc(objects, func(a, b Object) int { return strings.Compare(a.GetName(), b.GetName()) })
+	slices.SortFunc(objects, func(a, b client.Object) int { return strings.Compare(a.GetName(), b.GetName()) })
 	return objects, err
 }
-
-func newObject[T Object]() T { return reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T) }
-
-func blank(kind Object) Object { return reflect.New(reflect.TypeOf(kind).Elem()).Interface().(Object) }

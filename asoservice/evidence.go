@@ -20,13 +20,16 @@ func (s *step) observe(ctx context.Context, it *item, w *wanted, mayStart bool) 
 		return observed, err
 	}
 	observed = state.Observed{Object: it.Object, Record: it.record}
+	if w != nil && w.entry != nil {
+		observed.Record.Keep, observed.Record.UniqueName = w.entry.Keep, w.entry.UniqueName
+	}
 	if s.intent == state.Pause {
 		return observed, nil
 	}
 	if observed.Evidence, err = s.evidence(ctx, s.kind, it.id, it); err != nil {
 		return observed, err
 	}
-	observed.Evidence.Value = it.Found() && s.owns(it.typed)
+	observed.Evidence.Value = it.Found() && s.owns(it.object)
 	if s.policy.ProvedBy == Parent {
 		observed.Evidence.Parent, err = s.parentage(ctx, it.id)
 	}
@@ -38,9 +41,10 @@ func (s *step) observe(ctx context.Context, it *item, w *wanted, mayStart bool) 
 	}
 
 	turn := ""
-	for _, u := range s.usersOf(it.id, s.index) {
+	for _, u := range s.usersOf(it, s.index) {
 		observed.Contents = observed.Contents || (u.inside && u.deletion == WithParent)
-		if u.holds() && u.deletion != WithParent {
+		// An entry's resource may lie outside the container that takes its user along.
+		if u.holds() && (u.deletion != WithParent || (it.Untyped && !u.inside)) {
 			observed.Children = observed.Children || u.inside
 			turn = "waiting for " + u.id.name() + " to let go"
 		}
@@ -58,7 +62,7 @@ func (s *step) observe(ctx context.Context, it *item, w *wanted, mayStart bool) 
 }
 
 // evidence takes the resource's own object, if there is one.
-func (p *pass) evidence(ctx context.Context, kind Object, id azureID, own *item) (state.Evidence, error) {
+func (p *pass) evidence(ctx context.Context, kind client.Object, id azureID, own *item) (state.Evidence, error) {
 	listed := func(ids []string) bool {
 		return slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(other, string(id)) })
 	}
@@ -69,13 +73,14 @@ func (p *pass) evidence(ctx context.Context, kind Object, id azureID, own *item)
 	if since := p.owner.GetDeletionTimestamp(); since != nil {
 		evidence.LeavingSince = since.Time
 	}
-	objects, err := list(ctx, p.client, kind, client.MatchingFields{idIndex: string(id)})
+	objects, err := p.client.withID(ctx, kind, id)
 	for _, obj := range objects {
 		if own != nil && obj.GetUID() == own.UID {
 			continue
 		}
 		other := glance(obj)
-		sameOwner := other.Namespace == p.owner.GetNamespace() && ownerNameOf(obj) == p.client.nameOf(p.owner)
+		sameOwner := other.Namespace == p.owner.GetNamespace() && ownerNameOf(obj) == p.client.nameOf(p.owner) &&
+			IsEntry(obj) == (own != nil && own.Untyped)
 		// Format 1 let two owners hold one resource. The first keeps it.
 		if other.holds() && !sameOwner && (own == nil || !own.holds() || older(other, own)) {
 			evidence.HeldBy = strings.Replace(ownerNameOf(obj), "/", " "+other.Namespace+"/", 1)
@@ -96,20 +101,19 @@ func (p *pass) parentage(ctx context.Context, id azureID) (state.Parentage, erro
 	if parent == nil {
 		return state.ParentForeign, err
 	}
-	evidence, err := p.evidence(ctx, parent.typed, parent.id, parent)
+	evidence, err := p.evidence(ctx, parent.object, parent.id, parent)
 	return state.ParentageOf(parent.Object, parent.record, evidence, time.Now()), err
 }
 
-// parentOf returns the object for a resource's parent, or nil. It may be another owner's with the same labels.
+// parentOf returns the object for a resource's outermost parent, or nil. It may be another owner's with the same labels.
 func (p *pass) parentOf(ctx context.Context, id azureID) (*item, error) {
-	parent := id.parent()
-	kind := p.client.kinds[parent.resourceType()]
-	if own := p.byID[parent]; own != nil || kind == nil || len(p.marks.Labels) == 0 {
+	parent := id.top()
+	if own := p.byID[parent]; own != nil || parent == "" || len(p.marks.Labels) == 0 {
 		return own, nil
 	}
-	objects, err := list(ctx, p.client, kind, client.InNamespace(p.owner.GetNamespace()), client.MatchingFields{idIndex: string(parent)})
+	objects, err := p.client.withID(ctx, nil, parent)
 	for _, obj := range objects {
-		if labels.SelectorFromSet(p.marks.Labels).Matches(labels.Set(obj.GetLabels())) {
+		if obj.GetNamespace() == p.owner.GetNamespace() && labels.SelectorFromSet(p.marks.Labels).Matches(labels.Set(obj.GetLabels())) && glance(obj).inOwnVersion() {
 			return glance(obj), nil
 		}
 	}

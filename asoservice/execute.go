@@ -43,10 +43,10 @@ func (s *step) advance(ctx context.Context, it *item, w *wanted, mayStart bool) 
 	var want *state.Wanted
 	if w != nil {
 		want = &w.Wanted
-		want.Creation, want.MaxAge = s.creation(w.typed), s.maxAge(it.typed)
-		want.StaleBefore, want.Retag = s.staleBefore(it.typed), s.retag(it.typed)
+		want.Creation, want.MaxAge = s.creation(w.object), s.maxAge(it.object)
+		want.StaleBefore, want.Retag = s.staleBefore(it.object), s.retag(it.object)
 		if s.reopen != nil {
-			want.Reopen = func(changed bool) bool { return s.reopen(it.typed, changed) }
+			want.Reopen = func(changed bool) bool { return s.reopen(it.object, changed) }
 		}
 	}
 	action := state.Next(observed, want, policy, s.intent, time.Now())
@@ -69,9 +69,9 @@ func (s *step) advance(ctx context.Context, it *item, w *wanted, mayStart bool) 
 	if err == nil && it.record.Lost && !observed.Record.Lost {
 		s.announce(ctx, it, corev1.EventTypeWarning, EventDisowned, "no longer proves to be the cluster's, and is left alone")
 	}
-	result := s.resultOf(it.typed, observed, action)
+	result := s.resultOf(it.object, observed, action)
 	// Storing what was learnt can wait for the cache, and makes the resource no less ready.
-	if err != nil && (!errors.Is(err, errChanged) || (result.Done() && (action.Verb == state.Release || it.record.Ownership != action.Record.Ownership))) {
+	if err != nil && (!errors.Is(err, errChanged) || (result.Done() && (action.Verb == state.Release || it.record.Ownership != action.Record.Ownership || it.record.Keep != action.Record.Keep))) {
 		result.Waiting = nil
 		result = result.And(ResultOf(err))
 	}
@@ -79,7 +79,7 @@ func (s *step) advance(ctx context.Context, it *item, w *wanted, mayStart bool) 
 		result = result.After(time.Second)
 	}
 	if action.OldTags {
-		result = aside(it.typed, result)
+		result = aside(it.object, result)
 	}
 	return result.And(s.awaitOperator(ctx, it))
 }
@@ -87,17 +87,17 @@ func (s *step) advance(ctx context.Context, it *item, w *wanted, mayStart bool) 
 // begin makes the object for a wanted resource that has none.
 func (s *step) begin(ctx context.Context, w *wanted) (*item, Result) {
 	if s.intent == state.Apply && s.policy.Writes != NeverWritten && s.probesWaiting(w.id) >= maxWaitingProbes {
-		return nil, Waiting("%s: waiting for its turn on %s", describe(w.typed), w.id.lock().name())
+		return nil, Waiting("%s: waiting for its turn on %s", describe(w.object), w.id.lock().name())
 	}
 	observed, err := s.observe(ctx, nil, w, true)
 	if err != nil {
 		return nil, Result{Err: err}
 	}
 	// A name that has had an object is no longer new.
-	if w.Creation = s.creation(w.typed); w.Creation == Direct && s.client.claimed(w.id) {
+	if w.Creation = s.creation(w.object); w.Creation == Direct && s.client.claimed(w.id) {
 		w.Creation = Probe
 	}
-	w.BornWith = w.Object.SpecWithTags(s.bornWith(w.typed))
+	w.BornWith = w.Object.SpecWithTags(s.bornWith(w.object))
 	action := state.Next(observed, &w.Wanted, s.policy, s.intent, time.Now())
 
 	var it *item
@@ -105,7 +105,7 @@ func (s *step) begin(ctx context.Context, w *wanted) (*item, Result) {
 	case state.Write:
 		it, err = s.write(ctx, nil, w, observed, action)
 	case state.Rest:
-		it, err = s.create(ctx, s.edit(observed, &w.Wanted, action, s.owner, s.name))
+		it, err = s.create(ctx, w, s.edit(observed, &w.Wanted, action, s.owner, s.name))
 	}
 	switch {
 	case apierrors.IsAlreadyExists(err):
@@ -117,20 +117,20 @@ func (s *step) begin(ctx context.Context, w *wanted) (*item, Result) {
 	case err != nil:
 		return nil, ResultOf(err)
 	case it != nil:
-		return it, s.resultOf(w.typed, observed, action).And(s.awaitOperator(ctx, it))
+		return it, s.resultOf(w.object, observed, action).And(s.awaitOperator(ctx, it))
 	}
-	return nil, s.resultOf(w.typed, observed, action)
+	return nil, s.resultOf(w.object, observed, action)
 }
 
 // reclaim handles an object that has the wanted name, but is not listed as the owner's.
 func (s *step) reclaim(ctx context.Context, w *wanted) (*item, Result) {
-	obj := blank(s.kind)
-	if err := s.client.uncached.Get(ctx, client.ObjectKey{Namespace: s.owner.GetNamespace(), Name: w.typed.GetName()}, obj); err != nil {
+	obj := blank(w.object)
+	if err := s.client.uncached.Get(ctx, client.ObjectKey{Namespace: s.owner.GetNamespace(), Name: w.object.GetName()}, obj); err != nil {
 		return nil, Result{Err: err}
 	}
 	// It is ours if it only lost a label, or is of format 1 and lost its owner reference.
 	holder := ownerNameOf(obj)
-	if idOf(obj) == w.id && (holder == s.client.nameOf(s.owner) || (holder == "" && obj.GetLabels()[ServiceLabel] == s.name)) {
+	if (idOf(obj) == w.id || w.entry != nil) && (holder == s.client.nameOf(s.owner) || (holder == "" && obj.GetLabels()[ServiceLabel] == s.name)) {
 		it := s.track(obj)
 		return it, s.advance(ctx, it, w, true)
 	}
@@ -138,29 +138,29 @@ func (s *step) reclaim(ctx context.Context, w *wanted) (*item, Result) {
 		return nil, Result{}
 	}
 	return nil, Stalled(CodeNotOwned, "%s: the object %s belongs to %s; give one of the two another name",
-		describe(w.typed), obj.GetName(), cmp.Or(holder, "something else")).After(state.RetryInterval)
+		describe(w.object), obj.GetName(), cmp.Or(holder, "something else")).After(state.RetryInterval)
 }
 
 // write is the only way that ASO gets to send a spec. it is nil if there is no object yet.
 func (s *step) write(ctx context.Context, it *item, w *wanted, observed state.Observed, action state.Action) (*item, error) {
-	complete := w.typed.DeepCopyObject().(Object)
-	var live Object
+	complete := w.object.DeepCopyObject().(client.Object)
+	var live client.Object
 	if it != nil {
-		live = it.typed
+		live = it.object
 	}
 	if !action.Record.Amending {
 		if err := s.prepare(ctx, complete, live); err != nil {
 			return it, err
 		}
 	}
-	if err := s.client.claim(ctx, s.owner, w.typed, action.Record); err != nil {
+	if err := s.client.claim(ctx, s.owner, w.object, action.Record); err != nil {
 		return it, err
 	}
 
-	opened := s.edit(observed, &newWanted(complete).Wanted, action, s.owner, s.name)
+	opened := s.edit(observed, &s.client.newWanted(complete).Wanted, action, s.owner, s.name)
 	var err error
 	if it == nil {
-		it, err = s.create(ctx, opened)
+		it, err = s.create(ctx, w, opened)
 	} else {
 		err = s.client.patch(ctx, s.owner, it, opened)
 	}
@@ -180,7 +180,7 @@ func (s *step) write(ctx context.Context, it *item, w *wanted, observed state.Ob
 
 // destroy is the only way that ASO gets to delete a resource.
 func (s *step) destroy(ctx context.Context, it *item, observed state.Observed, action state.Action) error {
-	if err := s.client.claim(ctx, s.owner, it.typed, action.Record); err != nil {
+	if err := s.client.claim(ctx, s.owner, it.object, action.Record); err != nil {
 		return err
 	}
 	if err := s.client.patch(ctx, s.owner, it, s.edit(observed, nil, action, s.owner, s.name)); err != nil {
@@ -192,14 +192,14 @@ func (s *step) destroy(ctx context.Context, it *item, observed state.Observed, a
 		return err
 	}
 	if s.intent == state.Apply && s.client.OnOrphan != nil {
-		s.client.OnOrphan(it.typed)
+		s.client.OnOrphan(it.object)
 	}
 	return nil
 }
 
 func (p *pass) announce(ctx context.Context, it *item, eventType, reason, what string) {
-	log.FromContext(ctx).Info(describe(it.typed)+" "+what, "resource", it.ID())
-	p.client.Event(p.owner, it.typed, eventType, reason, fmt.Sprintf("%s %s: %s", describe(it.typed), what, it.ID()))
+	log.FromContext(ctx).Info(describe(it.object)+" "+what, "resource", it.ID())
+	p.client.Event(p.owner, it.object, eventType, reason, fmt.Sprintf("%s %s: %s", describe(it.object), what, it.ID()))
 }
 
 // Event raises an event, cut to the length that the API server takes. related may be nil.
@@ -213,7 +213,7 @@ func (p *pass) readParent(ctx context.Context, id azureID) error {
 		return err
 	}
 	if parent.Spec == nil {
-		parent = newItem(parent.typed)
+		parent = p.client.newItem(parent.object)
 	}
 	observed := state.Observed{Object: parent.Object, Record: parent.record}
 	return p.client.patch(ctx, p.owner, parent, state.Edit(observed, nil, state.Refresh(observed, time.Now())))
@@ -229,15 +229,15 @@ func (p *pass) handOver(ctx context.Context, it *item, heir client.Object, servi
 	if err := p.client.patch(ctx, p.owner, it, p.edit(observed, nil, action, heir, service)); err != nil {
 		return err
 	}
-	p.client.Writer(heir.GetUID()).wrote(it.typed)
+	p.client.Writer(heir.GetUID()).wrote(it.object)
 	delete(p.client.discoveriesOf(p.owner.GetUID()), it.UID)
 	it.dropped = true
 	return nil
 }
 
 // HandOver gives one of the scope's objects to another owner, whose service of the same name then keeps it.
-func (c *Client) HandOver(ctx context.Context, scope Scope, obj Object, heir client.Object) error {
-	return newPass(c, state.Pause, scope).handOver(ctx, newItem(obj), heir, obj.GetLabels()[ServiceLabel])
+func (c *Client) HandOver(ctx context.Context, scope Scope, obj client.Object, heir client.Object) error {
+	return newPass(c, state.Pause, scope).handOver(ctx, c.newItem(obj), heir, obj.GetLabels()[ServiceLabel])
 }
 
 // edit returns the object as the action leaves it, with the labels, the credential and the owner that all have.
@@ -245,7 +245,9 @@ func (p *pass) edit(observed state.Observed, want *state.Wanted, action state.Ac
 	rec := &action.Record
 	rec.Manager, rec.OwnerName, rec.Owner = string(p.client.fieldOwner), p.client.nameOf(owner), owner.GetUID()
 	if want != nil {
-		rec.Credential = want.Object.Credential()
+		rec.Credential, rec.APIVersion = want.Object.Credential(), want.Object.APIVersion
+	} else if observed.Object != nil {
+		rec.APIVersion = observed.Object.APIVersion
 	}
 	obj := state.Edit(observed, want, action)
 	if obj.Terminating() {
@@ -274,10 +276,10 @@ func (p *pass) edit(observed state.Observed, want *state.Wanted, action state.Ac
 	return obj
 }
 
-func (s *step) create(ctx context.Context, obj *aso.Object) (*item, error) {
-	typed, err := s.client.create(ctx, s.owner, s.kind, obj)
+func (s *step) create(ctx context.Context, w *wanted, obj *aso.Object) (*item, error) {
+	created, err := s.client.create(ctx, s.owner, w.object, obj)
 	if err != nil {
 		return nil, err
 	}
-	return s.track(typed), nil
+	return s.track(created), nil
 }

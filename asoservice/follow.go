@@ -3,17 +3,16 @@ package asoservice
 import (
 	"context"
 	"errors"
-	"reflect"
 	"time"
 
 	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
@@ -23,11 +22,11 @@ import (
 const followWorkers = 10
 
 type objectKey struct {
-	kind reflect.Type
+	kind kindKey
 	client.ObjectKey
 }
 
-func (c *Client) followKind(kind Object) (err error) {
+func (c *Client) followKind(from cache.Cache, kind client.Object) (err error) {
 	if c.follower == nil {
 		c.follower, err = controller.NewTyped(string(c.fieldOwner)+"-writes", c.manager, controller.TypedOptions[objectKey]{
 			Reconciler:              reconcile.TypedFunc[objectKey](c.follow),
@@ -38,29 +37,29 @@ func (c *Client) followKind(kind Object) (err error) {
 			return err
 		}
 	}
-	writable := handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, obj Object) []objectKey {
-		if view := aso.View(obj); !view.Writable() || view.Terminating() || view.Labels[ServiceLabel] == "" {
+	writable := handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, obj client.Object) []objectKey {
+		if view := viewOf(obj, nil); !view.Writable() || view.Terminating() || view.Labels[ServiceLabel] == "" {
 			return nil
 		}
-		return []objectKey{{reflect.TypeOf(obj).Elem(), client.ObjectKeyFromObject(obj)}}
+		return []objectKey{{keyOf(obj), client.ObjectKeyFromObject(obj)}}
 	})
-	return c.follower.Watch(source.TypedKind(c.manager.GetCache(), kind, writable))
+	return c.follower.Watch(source.TypedKind(from, kind, writable))
 }
 
 func (c *Client) follow(ctx context.Context, key objectKey) (reconcile.Result, error) {
-	obj := reflect.New(key.kind).Interface().(Object)
-	if err := c.cached.Get(ctx, key.ObjectKey, obj, client.UnsafeDisableDeepCopy); err != nil {
+	obj := key.kind.blank()
+	if err := c.cacheOf(key.kind).Get(ctx, key.ObjectKey, obj, client.UnsafeDisableDeepCopy); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	if c.Behind(ctx, obj.GetUID()) {
+	if _, served := c.entries.lookUp(key.kind.untyped); c.Behind(ctx, obj.GetUID()) || (isUntyped(obj) && !served) {
 		return reconcile.Result{RequeueAfter: 100 * time.Millisecond}, nil
 	}
 	// The cache may have caught up only after the first read.
-	if err := c.cached.Get(ctx, key.ObjectKey, obj, client.UnsafeDisableDeepCopy); err != nil {
+	if err := c.cacheOf(key.kind).Get(ctx, key.ObjectKey, obj, client.UnsafeDisableDeepCopy); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	it := newItem(obj)
-	if manager := it.record.Manager; (manager != "" && manager != string(c.fieldOwner)) || (c.Follows != nil && !c.Follows(obj)) {
+	it := c.newItem(obj)
+	if manager := it.record.Manager; (manager != "" && manager != string(c.fieldOwner)) || (c.Follows != nil && !c.Follows(obj)) || !it.inOwnVersion() {
 		return reconcile.Result{}, nil
 	}
 	observed := state.Observed{Object: it.Object, Record: it.record}

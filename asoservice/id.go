@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
-	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // azureID is an Azure resource ID in lower case, since Azure ignores case.
@@ -14,7 +14,7 @@ type azureID string
 
 func newID(id string) azureID { return azureID(strings.ToLower(id)) }
 
-func idOf(obj Object) azureID { return newID(genruntime.GetResourceIDOrDefault(obj)) }
+func idOf(obj client.Object) azureID { return newID(AzureID(obj)) }
 
 func (id azureID) name() string { return path.Base(string(id)) }
 
@@ -42,6 +42,14 @@ func (id azureID) parent() azureID {
 	return ""
 }
 
+// top returns the outermost resource that this one is a child of, or "".
+func (id azureID) top() (top azureID) {
+	for parent := id.parent(); parent != ""; parent = parent.parent() {
+		top = parent
+	}
+	return top
+}
+
 // lock returns the resource that Azure locks while it writes this one, or "". A scale set's instances lock nothing.
 func (id azureID) lock() azureID {
 	if parent := id.parent(); parent.resourceType() != "microsoft.compute/virtualmachinescalesets" {
@@ -61,4 +69,4 @@ func (id azureID) group() azureID {
 }
 
 // ParentID returns, in lower case, the Azure ID of the resource that an object's is a child of, or "".
-func ParentID(obj Object) string { return string(idOf(obj).parent()) }
+func ParentID(obj client.Object) string { return string(idOf(obj).parent()) }

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
@@ -16,33 +18,50 @@ import (
 
 // item is a live object, and what it says about its resource.
 type item struct {
-	typed Object
+	object client.Object
 	*aso.Object
 	id     azureID
 	record state.Record
 	// deletion is when its resource is deleted, as things stand in this pass.
 	deletion Deleted
-	// dropped is set once this pass has deleted the object, or given it to another owner.
-	dropped bool
+	// written is set once this pass has changed the object, and dropped once it has deleted it or given it to another owner.
+	written, dropped bool
+}
+
+func viewOf(obj client.Object, shape *aso.Shape) *aso.Object {
+	if untyped, ok := obj.(*unstructured.Unstructured); ok {
+		return aso.ViewUntyped(untyped, shape)
+	}
+	return aso.View(obj.(Object))
 }
 
 // glance leaves out the spec, so the item is good for judging and not for writing.
-func glance(typed Object) *item {
-	view := aso.View(typed)
-	return &item{typed: typed, Object: view, id: idOf(typed), record: state.RecordOf(view)}
+func glance(obj client.Object) *item {
+	view := viewOf(obj, nil)
+	return &item{object: obj, Object: view, id: idOf(obj), record: state.RecordOf(view)}
 }
 
-func newItem(typed Object) *item {
-	view := aso.View(typed)
-	view.Spec = aso.SpecOf(typed)
-	return &item{typed: typed, Object: view, id: idOf(typed), record: state.RecordOf(view)}
+// wholeView needs the client only for an untyped object.
+func (c *Client) wholeView(obj client.Object) (view *aso.Object) {
+	if untyped, ok := obj.(*unstructured.Unstructured); ok {
+		served, _ := c.entries.lookUp(untyped.GroupVersionKind())
+		view = viewOf(obj, served.shape)
+		view.Spec, _ = untyped.Object["spec"].(document.Document)
+		return view
+	}
+	view = viewOf(obj, nil)
+	view.Spec = aso.SpecOf(obj.(Object))
+	return view
 }
 
-// replace takes up the object as a write has returned it.
-func (it *item) replace(typed Object) {
-	deletion := it.deletion
-	*it = *newItem(typed)
-	it.deletion = deletion
+func (c *Client) newItem(obj client.Object) *item {
+	view := c.wholeView(obj)
+	return &item{object: obj, Object: view, id: idOf(obj), record: state.RecordOf(view)}
+}
+
+// inOwnVersion reports whether the object may be written as it was read. That of an entry shows in every version.
+func (it *item) inOwnVersion() bool {
+	return !IsEntry(it.object) || (it.Untyped && it.record.APIVersion == keyOf(it.object).untyped.GroupVersion().String())
 }
 
 func (it *item) holds() bool { return !it.dropped && state.Holds(it.Object, it.record) }
@@ -55,7 +74,7 @@ func (it *item) references() []string {
 }
 
 // ownerNameOf returns "Kind/name", or "".
-func ownerNameOf(obj Object) string {
+func ownerNameOf(obj client.Object) string {
 	if owner := metav1.GetControllerOfNoCopy(obj); owner != nil {
 		return owner.Kind + "/" + owner.Name
 	}
@@ -64,16 +83,34 @@ func ownerNameOf(obj Object) string {
 
 // wanted is an object as Specs returned it.
 type wanted struct {
-	typed Object
-	id    azureID
+	object client.Object
+	id     azureID
 	state.Wanted
+	// entry is nil for a service's.
+	entry *Entry
 }
 
-func newWanted(typed Object) *wanted {
-	text, err := json.Marshal(typed.GetSpec())
+func (c *Client) newWanted(obj client.Object) *wanted {
+	w := &wanted{object: obj, id: idOf(obj), Wanted: state.Wanted{Object: c.wholeView(obj)}}
+	if typed, ok := obj.(Object); ok {
+		w.Hash = hashOf(typed.GetSpec())
+		return w
+	}
+	// An edit of the exports needs no write to Azure.
+	if w.Hash = hashOf(aso.WithExports(w.Object.Spec, nil)); aso.Exports(w.Object.Spec) != nil {
+		w.Exports = hashOf(aso.Exports(w.Object.Spec))
+	}
+	return w
+}
+
+func hashOf[T any](value T) string {
+	text, err := json.Marshal(value)
 	utilruntime.Must(err)
 	sum := sha256.Sum256(text)
-	view := aso.View(typed)
-	view.Spec = aso.SpecOf(typed)
-	return &wanted{typed: typed, id: idOf(typed), Wanted: state.Wanted{Object: view, Hash: hex.EncodeToString(sum[:8])}}
+	return hex.EncodeToString(sum[:8])
+}
+
+// statedIn leaves out the tags, whose edits are reported apart.
+func statedIn(obj *aso.Object) document.Leaves {
+	return document.LeavesOf(document.Without(obj.Tidy(obj.Spec), obj.TagField()))
 }

@@ -3,7 +3,6 @@ package asoservice
 import (
 	"context"
 	"maps"
-	"reflect"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -21,7 +20,7 @@ const (
 )
 
 type writeKey struct {
-	kind reflect.Type
+	kind kindKey
 	name client.ObjectKey
 }
 
@@ -48,7 +47,7 @@ func (c *Client) note(owner types.UID, obj client.Object, w write) {
 		c.writes[owner] = map[writeKey]write{}
 	}
 	w.at = time.Now()
-	c.writes[owner][writeKey{reflect.TypeOf(obj).Elem(), client.ObjectKeyFromObject(obj)}] = w
+	c.writes[owner][writeKey{keyOf(obj), client.ObjectKeyFromObject(obj)}] = w
 }
 
 func (c *Client) forget(owner types.UID, shown func(writeKey, write) bool) {
@@ -73,8 +72,8 @@ func (c *Client) Behind(ctx context.Context, owner types.UID) bool {
 }
 
 func (c *Client) shows(ctx context.Context, key writeKey, w write) bool {
-	cached := reflect.New(key.kind).Interface().(client.Object)
-	err := c.cached.Get(ctx, key.name, cached, client.UnsafeDisableDeepCopy)
+	cached := key.kind.blank()
+	err := c.cacheOf(key.kind).Get(ctx, key.name, cached, client.UnsafeDisableDeepCopy)
 	if w.deletion && apierrors.IsNotFound(err) {
 		return true
 	}
@@ -87,7 +86,7 @@ func (c *Client) shows(ctx context.Context, key writeKey, w write) bool {
 	if (w.resourceVersion != "" && time.Since(w.at) < normalLag) || !c.lagReads.TryAccept() {
 		return false
 	}
-	live := reflect.New(key.kind).Interface().(client.Object)
+	live := key.kind.blank()
 	err = c.uncached.Get(ctx, key.name, live)
 	return client.IgnoreNotFound(err) == nil && live.GetResourceVersion() == cached.GetResourceVersion()
 }

@@ -3,6 +3,8 @@ package asoservice
 import (
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
@@ -34,7 +36,7 @@ const (
 func (s State) Ours() bool { return s != Probing && s != Foreign }
 
 // StateOf returns the state of a live object's resource.
-func StateOf(obj Object) State {
+func StateOf(obj client.Object) State {
 	it := glance(obj)
 	if state.WrittenForGood(it.Object, it.record) {
 		return Sealed
@@ -43,15 +45,15 @@ func StateOf(obj Object) State {
 }
 
 // Outlives reports whether a live object's resource will stay in Azure when the object is deleted, whatever the policy.
-func Outlives(obj Object) bool {
+func Outlives(obj client.Object) bool {
 	record := glance(obj).record
 	return record.Keep || record.Ownership == state.Foreign
 }
 
 // IsGuest reports a resource of ours inside a parent that is not. Only our memory and its values say that it is ours.
-func IsGuest(obj Object) bool {
-	record := glance(obj).record
-	return record.Guest && record.Made
+func IsGuest(obj client.Object) bool {
+	it := glance(obj)
+	return it.record.Guest && it.record.Made && !it.record.UniqueName && (!it.Untyped || it.Status.Tag(ClusterTag) == "")
 }
 
 // Observation is what ASO last learnt about a resource.
@@ -62,8 +64,12 @@ type Observation struct {
 	Writable, Deleting bool
 	// Exists is set if the last read found the resource. Absent is set from a read that does not, until one does.
 	Exists, Absent bool
+	// Made is set if the resource is ours and has been seen in Azure, and Exported if its entry's exports have been written.
+	Made, Exported bool
 	// ProvisioningState is Azure's, if the kind has one.
 	ProvisioningState string
+	// Reason is that of ASO's condition.
+	Reason string
 	// At is when the answer first came.
 	At time.Time
 	// Failure is why the last write did not succeed, or the zero value. TriedAt is when that write began.
@@ -76,7 +82,7 @@ type Observation struct {
 }
 
 // Observe reads a live object's status.
-func Observe(obj Object) Observation {
+func Observe(obj client.Object) Observation {
 	it := glance(obj)
 	seen := Observation{
 		Current:           it.Answered(),
@@ -84,7 +90,10 @@ func Observe(obj Object) Observation {
 		Deleting:          it.Deleting(),
 		Exists:            it.Found(),
 		Absent:            !it.Writable() && (it.NotFound() || (it.record.Missing && !it.Found())),
+		Made:              it.record.Made && !it.Terminating(),
+		Exported:          it.record.Exports != "" && it.Answered() && it.Found(),
 		ProvisioningState: it.Status.ProvisioningState,
+		Reason:            it.Ready.Reason,
 		At:                it.Ready.LastTransitionTime.Time,
 		Phase:             "progressing",
 	}
@@ -114,11 +123,11 @@ func Refused(live, wanted Object) time.Duration {
 	if failure := it.record.Failure; failure == nil || failure.Transient || it.record.Ownership != state.Probing {
 		return 0
 	}
-	return state.BackoffLeft(it.record, newWanted(wanted).Hash, time.Now())
+	return state.BackoffLeft(it.record, hashOf(wanted.GetSpec()), time.Now())
 }
 
 // WrittenTags returns the tags that a live object's resource has from us.
-func WrittenTags(obj Object) map[string]string {
+func WrittenTags(obj client.Object) map[string]string {
 	it, tags := glance(obj), map[string]string{}
 	written, _ := it.record.Written()[it.TagField()].(document.Document)
 	for key, value := range written {

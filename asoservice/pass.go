@@ -96,8 +96,8 @@ func (p *pass) roomMade(id azureID) bool {
 	return slices.ContainsFunc(p.children[id.lock()], func(other *item) bool { return other.Terminating() && other.inFlight() })
 }
 
-// usersOf returns the resources of ours, in later steps, that may still be using the given one.
-func (p *pass) usersOf(id azureID, step int) []user {
+// usersOf returns the resources of ours that may still be using the given one: those of later steps, or of any for an entry's.
+func (p *pass) usersOf(it *item, step int) []user {
 	if p.users == nil {
 		p.users = map[azureID][]user{}
 		for _, s := range p.steps {
@@ -106,7 +106,7 @@ func (p *pass) usersOf(id azureID, step int) []user {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(p.users[id]), func(u user) bool { return u.step <= step || u.dropped })
+	return slices.DeleteFunc(slices.Clone(p.users[it.id]), func(u user) bool { return (u.step <= step && !it.Untyped) || u.id == it.id || u.dropped })
 }
 
 func (p *pass) indexUser(u user) {

@@ -16,7 +16,7 @@ import (
 // stepTimeout limits one run of a service and its hooks.
 const stepTimeout = 30 * time.Second
 
-// Step is a [Service] of any kind.
+// Step is a [Service] of any kind, or [Entries].
 type Step[S Scope] interface {
 	kind() Object
 	bind(scope S) *step
@@ -42,11 +42,13 @@ func (p *Plan[S]) Add(step Step[S], after ...ID) ID {
 	return ID(len(p.steps) - 1)
 }
 
-// Kinds returns an empty object of each step's kind, for [Client.Watch].
+// Kinds returns an empty object of each service's kind, for [Client.Watch].
 func (p *Plan[S]) Kinds() []Object {
-	kinds := make([]Object, len(p.steps))
-	for i, step := range p.steps {
-		kinds[i] = step.kind()
+	var kinds []Object
+	for _, step := range p.steps {
+		if kind := step.kind(); kind != nil {
+			kinds = append(kinds, kind)
+		}
 	}
 	return kinds
 }
@@ -58,7 +60,7 @@ type Planned struct {
 	Once, Retag bool
 }
 
-// Preview returns what Reconcile would create in an empty subscription, less what Prepare adds. It needs no client.
+// Preview returns what Reconcile would create in an empty subscription, less entries and what Prepare adds. It needs no client.
 func (p *Plan[S]) Preview(scope S) (all []Planned, _ error) {
 	for _, service := range p.steps {
 		s := service.bind(scope)
@@ -70,7 +72,10 @@ func (p *Plan[S]) Preview(scope S) (all []Planned, _ error) {
 			return nil, err
 		}
 		for _, spec := range specs {
-			all = append(all, Planned{spec, s.policy.Writes == Once && s.reopen == nil, s.retag(spec)})
+			if spec, err = s.patch(spec); err != nil {
+				return nil, err
+			}
+			all = append(all, Planned{spec.(Object), s.policy.Writes == Once && s.reopen == nil, s.retag(spec)})
 		}
 	}
 	return all, nil
@@ -147,13 +152,15 @@ func (p *Plan[S]) run(ctx context.Context, c *Client, intent state.Intent, scope
 		bound := current.add(service.bind(scope))
 		report[i] = Outcome{Service: bound.name, ConditionType: bound.condition}
 		if unusable.Done() {
-			unusable.Err = bound.load(ctx)
+			unusable = ResultOf(bound.load(ctx))
 		}
 	}
 	if unusable.Done() && len(p.steps) > 0 {
 		visit(current.steps, report)
 		for i, s := range current.steps {
-			report[i].Live = s.live
+			if report[i].Live = convert[Object](s.live); s.entries != nil {
+				s.entries.report(&report[i])
+			}
 		}
 		return report
 	}

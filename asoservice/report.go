@@ -3,17 +3,17 @@ package asoservice
 import (
 	"cmp"
 	"fmt"
-	"reflect"
+	"strings"
 
-	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
 // resultOf puts into words where an action leaves a resource.
-func (s *step) resultOf(obj Object, observed state.Observed, action state.Action) (result Result) {
-	id := genruntime.GetResourceIDOrDefault(obj)
+func (s *step) resultOf(obj client.Object, observed state.Observed, action state.Action) (result Result) {
+	id := AzureID(obj)
 	switch {
 	case action.Trouble == state.Gone && s.ifMissing != "":
 		result = Stalled(CodeGone, "%s does not exist in Azure, and will not be created; %s: %s", describe(obj), s.ifMissing, id)
@@ -30,6 +30,16 @@ func (s *step) resultOf(obj Object, observed state.Observed, action state.Action
 	case action.Waiting != "":
 		result = Waiting("%s: %s", describe(obj), action.Waiting)
 	}
+	if len(action.Lacks) > 0 {
+		why := "is written only once"
+		if action.Record.Ownership == state.Foreign {
+			why = "is not the cluster's"
+		}
+		result.Unapplied = []string{fmt.Sprintf("%s %s, so it lacks the patched %s", describe(obj), why, strings.Join(action.Lacks, ", "))}
+	}
+	if len(action.Keeps) > 0 {
+		result.Unapplied = append(result.Unapplied, fmt.Sprintf("%s keeps its former %s in Azure; state the value that you want", describe(obj), strings.Join(action.Keeps, ", ")))
+	}
 	if action.Unread != nil {
 		result.Unread = []Problem{problemOf(obj, action.Unread)}
 	}
@@ -37,7 +47,7 @@ func (s *step) resultOf(obj Object, observed state.Observed, action state.Action
 }
 
 // aside makes the result for a resource that lacks only an edit of its tags a done one.
-func aside(obj Object, result Result) Result {
+func aside(obj client.Object, result Result) Result {
 	result.OldTags = []string{describe(obj)}
 	if len(result.Stalled) > 0 {
 		result.OldTags[0] = result.Stalled[0].Message
@@ -47,7 +57,7 @@ func aside(obj Object, result Result) Result {
 	return result
 }
 
-func problemOf(obj Object, failure *aso.Failure) Problem {
+func problemOf(obj client.Object, failure *aso.Failure) Problem {
 	return Problem{Code: failure.Code, Message: fmt.Sprintf("%s: %s: %s", describe(obj), failure.Code, failure.Message)}
 }
 
@@ -70,4 +80,4 @@ func (p *pass) whyNotOurs(observed state.Observed, rec state.Record) string {
 }
 
 // describe names a resource for a message, by its kind and its Azure name.
-func describe(obj Object) string { return reflect.TypeOf(obj).Elem().Name() + " " + obj.AzureName() }
+func describe(obj client.Object) string { return keyOf(obj).name() + " " + AzureName(obj) }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Codes of the problems that this package finds by itself. All others are Azure's or ASO's.
@@ -69,6 +70,8 @@ type Result struct {
 	Unread []Problem
 	// OldTags names each resource that an edit of the tags has yet to reach, with Azure's refusal if any. They leave it done too.
 	OldTags []string
+	// Unapplied says where Azure stays otherwise than a patch or an entry has it. That leaves it done as well.
+	Unapplied []string
 	// Err holds our own failed calls, to be retried with backoff.
 	Err error
 	// Undiscovered is set by Delete if Discover has to run again.
@@ -97,6 +100,7 @@ func (r Result) And(other Result) Result {
 	r.Stalled = slices.Concat(r.Stalled, other.Stalled)
 	r.Unread = slices.Concat(r.Unread, other.Unread)
 	r.OldTags = slices.Concat(r.OldTags, other.OldTags)
+	r.Unapplied = slices.Concat(r.Unapplied, other.Unapplied)
 	r.Undiscovered = r.Undiscovered || other.Undiscovered
 	r.Err = errors.Join(r.Err, other.Err)
 	return r.After(other.RetryAfter)
@@ -158,6 +162,9 @@ type Outcome struct {
 	Service, ConditionType string
 	// Live holds the objects of the wanted resources, ready or not, after Reconcile or Discover. They are read only.
 	Live []Object
+	// Entries has the place of Live for [Entries], in the order of its Specs. Kinds are those that it has objects of.
+	Entries []EntryOutcome
+	Kinds   []schema.GroupVersionKind
 }
 
 // Report holds the outcome of every service of a plan, in the plan's order.

@@ -100,7 +100,7 @@ const (
 
 // Service keeps one owner's Azure resources of kind T as Specs returns them for scope S.
 // Only Name and Specs are required. Live objects that it passes to its functions are shared with the cache: read only.
-type Service[T Object, S Scope] struct {
+type Service[T client.Object, S Scope] struct {
 	// Name labels the objects, so it is a label value, unique for the owner and the kind, and never changes.
 	Name string
 	// Condition is the type of the condition that reports the service.
@@ -110,6 +110,9 @@ type Service[T Object, S Scope] struct {
 	// [genruntime.SetResourceID]. Owners and references are given as Azure IDs: an object waits for those that earlier
 	// services of the plan have not finished. On an error nothing is created, changed or pruned.
 	Specs func(S) ([]T, error)
+	// Patch returns wanted itself, or a copy with a person's changes. With a [Pending] error, no write starts.
+	// Changes that will not reach Azure, and former ones that Azure keeps, are listed in [Result.Unapplied].
+	Patch func(scope S, wanted T) (T, error)
 	// Prepare completes wanted just before it is sent to Azure, with what is costly or secret, or depends on
 	// live, which is nil if there is no object yet. What it sets never counts as a change.
 	Prepare func(ctx context.Context, scope S, wanted, live T) error

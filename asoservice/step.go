@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
@@ -17,16 +19,21 @@ type step struct {
 	hooks
 	index                      int
 	name, condition, ifMissing string
-	kind                       Object
+	kind                       client.Object
 	policy                     state.Policy
+	// entries is set for the step of entries, which has no kind.
+	entries *entryStep
 
 	items []*item
-	live  []Object
+	live  []client.Object
 	// keep holds the wanted resources. It stays nil, and nothing is pruned, unless Specs gave the whole list.
 	keep sets.Set[azureID]
 }
 
 func (s *step) load(ctx context.Context) error {
+	if s.entries != nil {
+		return s.entries.load(ctx)
+	}
 	objects, err := s.client.owned(ctx, s.kind, s.owner)
 	for _, obj := range objects {
 		// An object with no label and no record was made by the owner's previous controller.
@@ -37,12 +44,14 @@ func (s *step) load(ctx context.Context) error {
 	return err
 }
 
-func (s *step) track(obj Object) *item {
-	it := newItem(obj)
+func (s *step) track(obj client.Object) *item {
+	it := s.client.newItem(obj)
 	if it.deletion = s.policy.Deleted; s.intent == state.Delete {
 		it.deletion = s.fate(obj)
 	}
-	s.items, s.byID[it.id] = append(s.items, it), it
+	if s.items = append(s.items, it); it.id != "" && (s.entries == nil || s.byID[it.id] == nil) {
+		s.byID[it.id] = it
+	}
 	if lock := it.id.lock(); lock != "" {
 		s.children[lock] = append(s.children[lock], it)
 	}
@@ -59,18 +68,18 @@ func (s *step) skip() {
 
 func (s *step) wanted() ([]*wanted, error) {
 	specs, err := s.specs()
-	if err == nil && s.policy.Writes == OnDifference && !aso.CanMerge(s.kind) {
+	if err == nil && s.policy.Writes == OnDifference && !aso.CanMerge(s.kind.(Object)) {
 		err = fmt.Errorf("service %s: ASO cannot merge this version of its kind; use the newest", s.name)
 	}
 	if err != nil {
-		if ResultOf(err).Err != nil {
-			err = Invalid(err)
-		}
 		return nil, err
 	}
 	all, ids := make([]*wanted, len(specs)), sets.New[azureID]()
 	for i, spec := range specs {
-		if all[i] = newWanted(spec); all[i].id == "" || ids.Has(all[i].id) {
+		if all[i], err = s.patched(spec); err != nil {
+			return nil, err
+		}
+		if all[i].id == "" || ids.Has(all[i].id) {
 			return nil, Problem{Code: CodeInvalidSpec, Message: describe(spec) + " has no Azure ID, or is wanted twice"}
 		}
 		ids.Insert(all[i].id)
@@ -79,13 +88,40 @@ func (s *step) wanted() ([]*wanted, error) {
 	return all, nil
 }
 
-// apply also discovers, if that is the pass's intent.
-func (s *step) apply(ctx context.Context) Result {
-	all, err := s.wanted()
+func (s *step) patched(spec client.Object) (*wanted, error) {
+	w := s.client.newWanted(spec)
+	patched, err := s.patch(spec)
+	if pending, ok := errors.AsType[Pending](err); ok {
+		w.Waiting = string(pending)
+		return w, nil
+	} else if err != nil || patched == spec {
+		return w, err
+	}
+	built := statedIn(w.Object)
+	w = s.client.newWanted(patched)
+	w.Stated = statedIn(w.Object).Less(built)
+	return w, nil
+}
+
+// withoutSpecs is the result where an error leaves it open what is wanted.
+func (s *step) withoutSpecs(err error) Result {
+	if ResultOf(err).Err != nil {
+		err = Invalid(err)
+	}
 	if _, invalid := errors.AsType[Problem](err); invalid && s.intent == state.Discover {
 		return Result{} // A bad spec must not keep its owner from being deleted.
-	} else if err != nil {
-		return ResultOf(err)
+	}
+	return ResultOf(err)
+}
+
+// apply also discovers, if that is the pass's intent.
+func (s *step) apply(ctx context.Context) Result {
+	if s.entries != nil {
+		return s.entries.apply(ctx)
+	}
+	all, err := s.wanted()
+	if err != nil {
+		return s.withoutSpecs(err)
 	}
 
 	// Objects are matched by Azure ID, since another controller or release may have named them.
@@ -94,7 +130,7 @@ func (s *step) apply(ctx context.Context) Result {
 		byID[it.id] = it
 	}
 	var total Result
-	var ready []Object
+	var ready []client.Object
 	var unready []azureID
 	for _, w := range all {
 		var result Result
@@ -105,13 +141,13 @@ func (s *step) apply(ctx context.Context) Result {
 			result = s.advance(ctx, it, w, true)
 		}
 		if it != nil {
-			result, s.live = s.postResource(ctx, it.typed, result), append(s.live, it.typed)
+			result, s.live = s.postResource(ctx, it.object, result), append(s.live, it.object)
 		}
 		if !result.Done() || (it != nil && it.record.Amending && it.inFlight()) {
 			unready = append(unready, w.id)
 		}
 		if result.Done() && it != nil {
-			ready = append(ready, it.typed)
+			ready = append(ready, it.object)
 		}
 		total = total.And(result)
 	}
@@ -125,17 +161,28 @@ func (s *step) apply(ctx context.Context) Result {
 // prune deletes the orphans: objects of this service whose resources are no longer wanted.
 func (s *step) prune(ctx context.Context) (total Result) {
 	for _, it := range s.items {
-		// An object that we never took up is not known to be an orphan.
-		if s.keep != nil && !s.keep.Has(it.id) && it.Labels[ServiceLabel] != "" {
-			total = total.And(s.advance(ctx, it, nil, true))
+		if !s.orphaned(it) {
+			continue
 		}
+		if slices.ContainsFunc(s.steps, func(other *step) bool { return other.keep.Has(it.id) }) {
+			it.deletion = NeverDeleted // Another object stands for the resource now.
+		}
+		total = total.And(s.advance(ctx, it, nil, true))
 	}
 	return total
 }
 
+func (s *step) orphaned(it *item) bool {
+	if s.keep != nil && s.entries != nil {
+		return s.entries.orphaned(it)
+	}
+	// An object that we never took up is not known to be an orphan.
+	return s.keep != nil && !s.keep.Has(it.id) && it.Labels[ServiceLabel] != ""
+}
+
 func (s *step) delete(ctx context.Context, mayStart bool) (total Result) {
 	for _, it := range s.items {
-		if heir := s.heir(it.typed); heir != nil && !it.Terminating() {
+		if heir := s.heir(it.object); heir != nil && !it.Terminating() {
 			total = total.And(ResultOf(s.handOver(ctx, it, heir, Inherited)))
 		} else {
 			total = total.And(s.advance(ctx, it, nil, mayStart))
@@ -148,10 +195,10 @@ func (s *step) delete(ctx context.Context, mayStart bool) (total Result) {
 }
 
 func (s *step) pause(ctx context.Context) (total Result) {
-	var paused []Object
+	var paused []client.Object
 	for _, it := range s.items {
 		if total = total.And(s.advance(ctx, it, nil, false)); !it.Writable() {
-			paused = append(paused, it.typed)
+			paused = append(paused, it.object)
 		}
 	}
 	if len(paused) == len(s.items) {

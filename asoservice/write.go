@@ -3,7 +3,9 @@ package asoservice
 import (
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,15 +28,17 @@ func content(obj *aso.Object) document.Document {
 	return document.Document{"metadata": metadata, "spec": obj.Spec}
 }
 
-func (c *Client) create(ctx context.Context, owner metav1.Object, kind Object, obj *aso.Object) (Object, error) {
-	typed := blank(kind)
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content(obj), typed); err != nil {
+func (c *Client) create(ctx context.Context, owner metav1.Object, kind client.Object, obj *aso.Object) (client.Object, error) {
+	created := blank(kind)
+	if untyped, ok := created.(*unstructured.Unstructured); ok {
+		maps.Copy(untyped.Object, content(obj))
+	} else if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content(obj), created); err != nil {
 		return nil, err
 	}
-	if err := c.Writer(owner.GetUID()).Create(ctx, typed); err != nil {
-		return nil, writeError(typed, err)
+	if err := c.Writer(owner.GetUID()).Create(ctx, created); err != nil {
+		return nil, writeError(created, err)
 	}
-	return typed, nil
+	return created, nil
 }
 
 // patch makes the object what edited says, in one write, or in none if nothing differs.
@@ -50,13 +54,15 @@ func (c *Client) patch(ctx context.Context, owner metav1.Object, it *item, edite
 	if err != nil {
 		return err
 	}
-	typed := blank(it.typed)
-	typed.SetNamespace(it.Namespace)
-	typed.SetName(it.Name)
-	if err := c.Writer(owner.GetUID()).Patch(ctx, typed, client.RawPatch(types.MergePatchType, data)); err != nil {
-		return writeError(it.typed, err)
+	patched := blank(it.object)
+	patched.SetNamespace(it.Namespace)
+	patched.SetName(it.Name)
+	if err := c.Writer(owner.GetUID()).Patch(ctx, patched, client.RawPatch(types.MergePatchType, data)); err != nil {
+		return writeError(it.object, err)
 	}
-	it.replace(typed)
+	deletion := it.deletion
+	*it = *c.newItem(patched)
+	it.deletion, it.written = deletion, true
 	return nil
 }
 
@@ -66,8 +72,8 @@ func (c *Client) deleteObject(ctx context.Context, owner metav1.Object, it *item
 	if atOnce {
 		preconditions.ResourceVersion = new(it.ResourceVersion)
 	}
-	if err := c.Writer(owner.GetUID()).Delete(ctx, it.typed, preconditions); err != nil {
-		return writeError(it.typed, err)
+	if err := c.Writer(owner.GetUID()).Delete(ctx, it.object, preconditions); err != nil {
+		return writeError(it.object, err)
 	}
 	delete(c.discoveriesOf(owner.GetUID()), it.UID)
 	// What ASO has said is about the object before its deletion.
@@ -75,11 +81,11 @@ func (c *Client) deleteObject(ctx context.Context, owner metav1.Object, it *item
 	return nil
 }
 
-func writeError(obj Object, err error) error {
+func writeError(obj client.Object, err error) error {
 	switch {
 	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
 		return errChanged
-	case apierrors.IsInvalid(err):
+	case apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || (isUntyped(obj) && strings.Contains(err.Error(), "denied the request")):
 		return Problem{Code: CodeInvalidSpec, Message: fmt.Sprintf("%s: ASO cannot express this: %v", describe(obj), err)}
 	}
 	return fmt.Errorf("writing %s: %w", describe(obj), err)

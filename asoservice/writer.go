@@ -4,6 +4,7 @@ import (
 	"context"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -19,12 +20,12 @@ func (c *Client) Writer(key types.UID) Writer { return Writer{c, key} }
 
 // Create creates obj.
 func (w Writer) Create(ctx context.Context, obj client.Object) error {
-	return w.noted(obj, w.client.cached.Create(ctx, obj, w.client.fieldOwner))
+	return w.noted(obj, w.client.cached.Create(ctx, obj, w.client.fieldOwner, fieldValidation(obj)))
 }
 
 // Patch patches obj.
 func (w Writer) Patch(ctx context.Context, obj client.Object, patch client.Patch) error {
-	return w.noted(obj, w.client.cached.Patch(ctx, obj, patch, w.client.fieldOwner))
+	return w.noted(obj, w.client.cached.Patch(ctx, obj, patch, w.client.fieldOwner, fieldValidation(obj)))
 }
 
 // PatchStatus patches obj's status.
@@ -41,11 +42,20 @@ func (w Writer) Delete(ctx context.Context, obj client.Object, preconditions cli
 	return nil
 }
 
+// fieldValidation keeps the API server from dropping a misspelt field of an entry.
+func fieldValidation(obj client.Object) client.FieldValidation {
+	if isUntyped(obj) {
+		return metav1.FieldValidationStrict
+	}
+	return ""
+}
+
 func (w Writer) noted(obj client.Object, err error) error {
 	switch {
 	case err == nil:
 		w.wrote(obj)
-	case !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) && !apierrors.IsInvalid(err) && !apierrors.IsForbidden(err) && !apierrors.IsAlreadyExists(err):
+	case !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) && !apierrors.IsInvalid(err) && !apierrors.IsBadRequest(err) &&
+		!apierrors.IsForbidden(err) && !apierrors.IsAlreadyExists(err):
 		w.client.note(w.key, obj, write{}) // It may have landed although its answer did not.
 	}
 	return err

@@ -1,6 +1,7 @@
 # A kubeadm cluster with a public API endpoint, whose workers are a machine pool on a Flexible scale set.
 #
 # It needs a Secret that holds a service principal's password under the key clientSecret.
+# That principal has to be allowed to assign roles; the flavor service-principal does without.
 # Its Nodes turn Ready once cloud-provider-azure and a CNI are installed in the new cluster.
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureClusterIdentity
@@ -57,6 +58,28 @@ spec:
         role: control-plane
       - name: node-subnet
         role: node
+  # The nodes sign in to Azure with this identity, so they hold no secret.
+  resources:
+    - apiVersion: managedidentity.azure.com/v1api20230131
+      kind: UserAssignedIdentity
+      metadata:
+        name: nodes
+      spec:
+        azureName: $(cluster)-nodes
+        operatorSpec:
+          configMaps:
+            principalId: {name: $(cluster)-nodes, key: principalId}
+    - apiVersion: authorization.azure.com/v20220401
+      kind: RoleAssignment
+      metadata:
+        name: nodes-contributor
+      spec:
+        owner:
+          armId: $(group)
+        roleDefinitionReference: # Contributor
+          armId: $(subscription)/providers/Microsoft.Authorization/roleDefinitions/b24988ac-6180-42a0-ab88-20f7382dd24c
+        principalType: ServicePrincipal
+        principalIdFromConfig: {name: $(cluster)-nodes, key: principalId}
 ---
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureMachineTemplate
@@ -74,6 +97,9 @@ spec:
         - nameSuffix: etcddisk
           lun: 0
           diskSizeGB: 256
+      identity: UserAssigned
+      userAssignedIdentities:
+        - providerID: azure:///subscriptions/${AZURE_SUBSCRIPTION_ID}/resourceGroups/${AZURE_RESOURCE_GROUP:=${CLUSTER_NAME}}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${CLUSTER_NAME}-nodes
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane
@@ -143,6 +169,9 @@ spec:
     osDisk:
       osType: Linux
       diskSizeGB: 128
+  identity: UserAssigned
+  userAssignedIdentities:
+    - providerID: azure:///subscriptions/${AZURE_SUBSCRIPTION_ID}/resourceGroups/${AZURE_RESOURCE_GROUP:=${CLUSTER_NAME}}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${CLUSTER_NAME}-nodes
 ---
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfig

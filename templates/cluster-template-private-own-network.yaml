@@ -5,6 +5,7 @@
 # reach the control plane's on TCP port 6443 and to resolve the zone. A zone that exists is used, and may be shared.
 #
 # It needs a Secret that holds a service principal's password under the key clientSecret.
+# That principal has to be allowed to assign roles; the flavor service-principal does without.
 # Its Nodes turn Ready once cloud-provider-azure and a CNI are installed in the new cluster.
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureClusterIdentity
@@ -74,6 +75,39 @@ spec:
     privateDNSZoneResourceGroup: ${AZURE_PRIVATE_DNS_ZONE_RESOURCE_GROUP:=${AZURE_RESOURCE_GROUP:=${CLUSTER_NAME}}}
     privateDNSZoneSubscriptionID: "${AZURE_PRIVATE_DNS_ZONE_SUBSCRIPTION_ID:=${AZURE_SUBSCRIPTION_ID}}"
     privateDNSRecordName: ${CLUSTER_NAME}
+  # The nodes sign in to Azure with this identity, so they hold no secret.
+  resources:
+    - apiVersion: managedidentity.azure.com/v1api20230131
+      kind: UserAssignedIdentity
+      metadata:
+        name: nodes
+      spec:
+        azureName: $(cluster)-nodes
+        operatorSpec:
+          configMaps:
+            principalId: {name: $(cluster)-nodes, key: principalId}
+    - apiVersion: authorization.azure.com/v20220401
+      kind: RoleAssignment
+      metadata:
+        name: nodes-contributor
+      spec:
+        owner:
+          armId: $(group)
+        roleDefinitionReference: # Contributor
+          armId: $(subscription)/providers/Microsoft.Authorization/roleDefinitions/b24988ac-6180-42a0-ab88-20f7382dd24c
+        principalType: ServicePrincipal
+        principalIdFromConfig: {name: $(cluster)-nodes, key: principalId}
+    - apiVersion: authorization.azure.com/v20220401
+      kind: RoleAssignment
+      metadata:
+        name: nodes-network
+      spec:
+        owner:
+          armId: $(vnetGroup)
+        roleDefinitionReference: # Network Contributor
+          armId: $(subscription)/providers/Microsoft.Authorization/roleDefinitions/4d97b98b-1d4f-4787-a291-c67834d212e7
+        principalType: ServicePrincipal
+        principalIdFromConfig: {name: $(cluster)-nodes, key: principalId}
 ---
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureMachineTemplate
@@ -91,6 +125,9 @@ spec:
         - nameSuffix: etcddisk
           lun: 0
           diskSizeGB: 256
+      identity: UserAssigned
+      userAssignedIdentities:
+        - providerID: azure:///subscriptions/${AZURE_SUBSCRIPTION_ID}/resourceGroups/${AZURE_RESOURCE_GROUP:=${CLUSTER_NAME}}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${CLUSTER_NAME}-nodes
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane
@@ -165,6 +202,9 @@ spec:
       osDisk:
         osType: Linux
         diskSizeGB: 128
+      identity: UserAssigned
+      userAssignedIdentities:
+        - providerID: azure:///subscriptions/${AZURE_SUBSCRIPTION_ID}/resourceGroups/${AZURE_RESOURCE_GROUP:=${CLUSTER_NAME}}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${CLUSTER_NAME}-nodes
 ---
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfigTemplate

@@ -4,6 +4,7 @@
 # AZURE_VNET_PEERINGS='[{resourceGroup: <group>, remoteVnetName: <vnet>}]'.
 #
 # It needs a Secret that holds a service principal's password under the key clientSecret.
+# That principal has to be allowed to assign roles; the flavor service-principal does without.
 # Its Nodes turn Ready once cloud-provider-azure and a CNI are installed in the new cluster.
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureClusterIdentity
@@ -72,6 +73,28 @@ spec:
     # An internal load balancer gives the control plane no way out.
     controlPlaneOutboundLB:
       frontendIPsCount: 1
+  # The nodes sign in to Azure with this identity, so they hold no secret.
+  resources:
+    - apiVersion: managedidentity.azure.com/v1api20230131
+      kind: UserAssignedIdentity
+      metadata:
+        name: nodes
+      spec:
+        azureName: $(cluster)-nodes
+        operatorSpec:
+          configMaps:
+            principalId: {name: $(cluster)-nodes, key: principalId}
+    - apiVersion: authorization.azure.com/v20220401
+      kind: RoleAssignment
+      metadata:
+        name: nodes-contributor
+      spec:
+        owner:
+          armId: $(group)
+        roleDefinitionReference: # Contributor
+          armId: $(subscription)/providers/Microsoft.Authorization/roleDefinitions/b24988ac-6180-42a0-ab88-20f7382dd24c
+        principalType: ServicePrincipal
+        principalIdFromConfig: {name: $(cluster)-nodes, key: principalId}
 ---
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureMachineTemplate
@@ -89,6 +112,9 @@ spec:
         - nameSuffix: etcddisk
           lun: 0
           diskSizeGB: 256
+      identity: UserAssigned
+      userAssignedIdentities:
+        - providerID: azure:///subscriptions/${AZURE_SUBSCRIPTION_ID}/resourceGroups/${AZURE_RESOURCE_GROUP:=${CLUSTER_NAME}}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${CLUSTER_NAME}-nodes
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane
@@ -163,6 +189,9 @@ spec:
       osDisk:
         osType: Linux
         diskSizeGB: 128
+      identity: UserAssigned
+      userAssignedIdentities:
+        - providerID: azure:///subscriptions/${AZURE_SUBSCRIPTION_ID}/resourceGroups/${AZURE_RESOURCE_GROUP:=${CLUSTER_NAME}}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${CLUSTER_NAME}-nodes
 ---
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfigTemplate

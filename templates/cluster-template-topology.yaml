@@ -1,6 +1,7 @@
 # A cluster made from the ClusterClass in clusterclass-default.yaml.
 #
 # It needs a Secret that holds a service principal's password under the key clientSecret.
+# That principal has to be allowed to assign roles; the flavor service-principal does without.
 # Its Nodes turn Ready once cloud-provider-azure and a CNI are installed in the new cluster.
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kind: AzureClusterIdentity
@@ -54,3 +55,5 @@ spec:
         value: ${AZURE_NODE_MACHINE_TYPE:=Standard_D2s_v5}
       - name: sshPublicKey
         value: ${AZURE_SSH_PUBLIC_KEY_B64:=""}
+      - name: managedIdentity
+        value: true

@@ -126,6 +126,33 @@ spec:
           items:
             type: object
             x-kubernetes-preserve-unknown-fields: true
+    - name: managedIdentity
+      required: false
+      schema:
+        openAPIV3Schema:
+          type: boolean
+          description: Gives the machines a managed identity in place of the cluster's secret. It needs resourceGroup.
+          default: false
+    - name: patches
+      required: false
+      schema:
+        openAPIV3Schema:
+          type: array
+          description: The AzureCluster's spec.patches.
+          maxItems: 64
+          items:
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+    - name: resources
+      required: false
+      schema:
+        openAPIV3Schema:
+          type: array
+          description: The AzureCluster's spec.resources.
+          maxItems: 254
+          items:
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
   patches:
     - name: cluster
       definitions:
@@ -199,6 +226,91 @@ spec:
               path: /spec/template/spec/networkSpec/subnets
               valueFrom:
                 variable: subnets
+    - name: patches
+      enabledIf: "{{ if .patches }}true{{ end }}"
+      definitions:
+        - selector:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureClusterTemplate
+            matchResources:
+              infrastructureCluster: true
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/patches
+              valueFrom:
+                variable: patches
+    - name: resources
+      enabledIf: "{{ if or .resources .managedIdentity }}true{{ end }}"
+      definitions:
+        - selector:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureClusterTemplate
+            matchResources:
+              infrastructureCluster: true
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/resources
+              valueFrom:
+                template: |
+                  {{- range .resources }}
+                  - {{ toJson . }}
+                  {{- end }}
+                  {{- if .managedIdentity }}
+                  - apiVersion: managedidentity.azure.com/v1api20230131
+                    kind: UserAssignedIdentity
+                    metadata:
+                      name: nodes
+                    spec:
+                      azureName: $(cluster)-nodes
+                      operatorSpec:
+                        configMaps:
+                          principalId: {name: $(cluster)-nodes, key: principalId}
+                  - apiVersion: authorization.azure.com/v20220401
+                    kind: RoleAssignment
+                    metadata:
+                      name: nodes-contributor
+                    spec:
+                      owner:
+                        armId: $(group)
+                      roleDefinitionReference: # Contributor
+                        armId: $(subscription)/providers/Microsoft.Authorization/roleDefinitions/b24988ac-6180-42a0-ab88-20f7382dd24c
+                      principalType: ServicePrincipal
+                      principalIdFromConfig: {name: $(cluster)-nodes, key: principalId}
+                  {{- end }}
+    - name: managedIdentity
+      enabledIf: "{{ if .managedIdentity }}true{{ end }}"
+      definitions:
+        - selector:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureMachineTemplate
+            matchResources:
+              controlPlane: true
+              machineDeploymentClass:
+                names: [worker]
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/identity
+              value: UserAssigned
+            - op: add
+              path: /spec/template/spec/userAssignedIdentities
+              valueFrom:
+                template: |
+                  - providerID: azure:///subscriptions/{{ .subscriptionID }}/resourceGroups/{{ .resourceGroup }}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{{ .builtin.cluster.name }}-nodes
+        - selector:
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            kind: AzureMachinePoolTemplate
+            matchResources:
+              machinePoolClass:
+                names: [pool]
+          jsonPatches:
+            - op: add
+              path: /spec/template/spec/identity
+              value: UserAssigned
+            - op: add
+              path: /spec/template/spec/userAssignedIdentities
+              valueFrom:
+                template: |
+                  - providerID: azure:///subscriptions/{{ .subscriptionID }}/resourceGroups/{{ .resourceGroup }}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{{ .builtin.cluster.name }}-nodes
     - name: pools
       definitions:
         - selector:

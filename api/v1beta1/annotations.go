@@ -10,13 +10,16 @@ const (
 	// A person sets it on an AzureCluster that is to take up the resources of a lost one.
 	ClusterIDAnnotation = AnnotationPrefix + "cluster-id"
 
+	// KindsAnnotation lists the kinds that an object's entries have, or had and have yet to delete, as Kind.version.group.
+	KindsAnnotation = AnnotationPrefix + "kinds"
+
 	// KeepResourceGroupAnnotation keeps an AzureCluster's resource groups when it is deleted, with any value but "false".
 	// All that the cluster made in them is still deleted.
 	KeepResourceGroupAnnotation = AnnotationPrefix + "keep-resource-group"
 	// AdoptAnnotation lists the Azure IDs that a person hands over to an AzureCluster, separated by commas.
 	AdoptAnnotation = AnnotationPrefix + "adopt"
 	// AzureResourcesAnnotation says what an object's deletion does in Azure: [KeepResources] or [DeleteResources].
-	// On an AzureCluster it also covers the machines and pools that go with the cluster.
+	// On an AzureCluster it also covers the machines and pools that go with the cluster. An entry of spec.resources may have it too.
 	AzureResourcesAnnotation = AnnotationPrefix + "azure-resources"
 )
 

@@ -84,6 +84,8 @@ type AzureClusterSpec struct {
 	ControlPlaneEnabled *bool `json:"controlPlaneEnabled,omitempty"`
 	// ControlPlaneEndpoint is the API server's address. The controller fills in what is empty.
 	ControlPlaneEndpoint APIEndpoint `json:"controlPlaneEndpoint,omitempty,omitzero"`
+
+	Extras `json:",inline"`
 }
 
 // SubscriptionIdentity says who acts for the cluster in another subscription.

@@ -77,6 +77,8 @@ type AzureClusterTemplateResourceSpec struct {
 	BastionSpec BastionTemplateSpec `json:"bastionSpec,omitempty,omitzero"`
 	// CloudProviderConfigOverrides adds settings to azure.json.
 	CloudProviderConfigOverrides *CloudProviderConfigOverrides `json:"cloudProviderConfigOverrides,omitempty"`
+
+	Extras `json:",inline"`
 }
 
 // BastionTemplateSpec is the common part of a BastionSpec.

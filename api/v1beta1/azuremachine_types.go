@@ -97,6 +97,8 @@ type AzureMachineSpec struct {
 
 	// VirtualMachineScaleSetID is the ARM ID of an existing Flexible scale set to join.
 	VirtualMachineScaleSetID string `json:"virtualMachineScaleSetID,omitempty"`
+
+	Extras `json:",inline"`
 }
 
 // AzureMachineStatus is the observed state of a VM.

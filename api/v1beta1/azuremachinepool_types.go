@@ -74,6 +74,8 @@ type AzureMachinePoolSpec struct {
 
 	// ZoneBalance makes Azure keep the zones strictly even. It applies only with two or more zones.
 	ZoneBalance *bool `json:"zoneBalance,omitempty"`
+
+	Extras `json:",inline"`
 }
 
 // AzureMachinePoolMachineTemplate describes each instance of a pool.

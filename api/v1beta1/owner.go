@@ -19,6 +19,9 @@ type OwnerStatus struct {
 	Remembered map[string]string `json:"remembered,omitempty"`
 	// OldTags counts this object's own resources that an edit of the tags has yet to reach.
 	OldTags int32 `json:"oldTags,omitempty"`
+	// Resources has a line for each entry of spec.resources.
+	// +kubebuilder:validation:MaxItems=256
+	Resources []ResourceStatus `json:"resources,omitempty"`
 	// Initialization tells Cluster API that provisioning has finished.
 	Initialization Initialization `json:"initialization,omitempty,omitzero"`
 	// Ready is true while the infrastructure is provisioned. For a pool's machine, it is true while the Node is ready.

@@ -28,6 +28,7 @@ rules:
   resources:
   - customresourcedefinitions
   verbs:
+  - get
   - list
 - apiGroups:
   - authentication.k8s.io
@@ -37,8 +38,12 @@ rules:
   - create
 - apiGroups:
   - authorization.azure.com
+  - compute.azure.com
+  - managedidentity.azure.com
+  - network.azure.com
+  - resources.azure.com
   resources:
-  - roleassignments
+  - '*'
   verbs:
   - create
   - delete
@@ -73,21 +78,6 @@ rules:
   resources:
   - machines
   verbs:
-  - delete
-  - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - compute.azure.com
-  resources:
-  - availabilitysets
-  - disks
-  - virtualmachines
-  - virtualmachinescalesets
-  - virtualmachinesextensions
-  verbs:
-  - create
   - delete
   - get
   - list
@@ -140,43 +130,4 @@ rules:
   - azuremachinetemplates
   verbs:
   - list
-  - watch
-- apiGroups:
-  - network.azure.com
-  resources:
-  - bastionhosts
-  - loadbalancers
-  - loadbalancersinboundnatrules
-  - natgateways
-  - networkinterfaces
-  - networksecuritygroups
-  - networksecuritygroupssecurityrules
-  - privatednszones
-  - privatednszonesaaaarecords
-  - privatednszonesarecords
-  - privatednszonesvirtualnetworklinks
-  - privateendpoints
-  - privatelinkservices
-  - publicipaddresses
-  - routetables
-  - virtualnetworks
-  - virtualnetworkssubnets
-  - virtualnetworksvirtualnetworkpeerings
-  verbs:
-  - create
-  - delete
-  - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - resources.azure.com
-  resources:
-  - resourcegroups
-  verbs:
-  - create
-  - delete
-  - get
-  - list
-  - patch
   - watch

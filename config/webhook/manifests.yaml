@@ -19,10 +19,7 @@ webhooks:
       operator: Exists
   rules:
   - apiGroups:
-    - authorization.azure.com
-    - compute.azure.com
-    - network.azure.com
-    - resources.azure.com
+    - '*'
     apiVersions:
     - '*'
     operations:

@@ -80,8 +80,11 @@ func networkKinds() []*kind {
 		immutable: []string{"zones"},
 		frozen:    frozenZones,
 		inUse:     badRequest("InUseNatGatewayCannotBeDeleted"),
-		prepare:   checkSingleZone,
-		show:      showUsers(subnets, TypeSubnet),
+		prepare: func(w *write) error {
+			w.doc.setDefault("properties.idleTimeoutInMinutes", 4)
+			return checkSingleZone(w)
+		},
+		show: showUsers(subnets, TypeSubnet),
 	}})
 }
 

@@ -102,7 +102,7 @@ func ask[T asoservice.Object](ctx context.Context, r *rig, like T, policy annota
 func read[T asoservice.Object](ctx context.Context, r *rig, azureName string) (none T, _ error) {
 	objects, err := r.objects(ctx)
 	for _, obj := range objects {
-		if typed, ok := obj.(T); ok && obj.AzureName() == azureName {
+		if typed, ok := obj.(T); ok && typed.AzureName() == azureName {
 			return ask(ctx, r, typed, annotations.ReconcilePolicySkip)
 		}
 	}
@@ -110,7 +110,7 @@ func read[T asoservice.Object](ctx context.Context, r *rig, azureName string) (n
 }
 
 // objects returns the provider's ASO objects.
-func (r *rig) objects(ctx context.Context) ([]asoservice.Object, error) {
+func (r *rig) objects(ctx context.Context) ([]client.Object, error) {
 	return kinds.List(ctx, r.Client, client.InNamespace(r.Name), client.HasLabels{asoservice.ServiceLabel})
 }
 

@@ -219,9 +219,9 @@ func (r *rig) takeDown(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, obj := range slices.DeleteFunc(objects, func(obj asoservice.Object) bool { return !resources.Ours(obj) || asoservice.ParentID(obj) != "" }) {
-		if left, readErr := ask(ctx, r, obj, annotations.ReconcilePolicySkip); readErr != nil || asoservice.Observe(left).Exists {
-			err = errors.Join(err, readErr, fmt.Errorf("%s may have been left behind", obj.AzureName()))
+	for _, obj := range slices.DeleteFunc(objects, func(obj client.Object) bool { return !resources.Ours(obj) || asoservice.ParentID(obj) != "" }) {
+		if left, readErr := ask(ctx, r, obj.(asoservice.Object), annotations.ReconcilePolicySkip); readErr != nil || asoservice.Observe(left).Exists {
+			err = errors.Join(err, readErr, fmt.Errorf("%s may have been left behind", asoservice.AzureName(obj)))
 		}
 	}
 	return err

@@ -12,7 +12,7 @@ import (
 )
 
 // asoVersions lists, by CRD, the versions that hack/tools/slimaso serves besides the storage version.
-// A second version is the one that CAPZ wrote.
+// A second version is an older one, such as CAPZ wrote.
 var asoVersions = map[string][]string{
 	"resourcegroups.resources.azure.com": {"v1api20200601"},
 
@@ -46,6 +46,8 @@ var asoVersions = map[string][]string{
 	"availabilitysets.compute.azure.com":                  {"v20241101"},
 
 	"roleassignments.authorization.azure.com": {"v20220401"},
+
+	"userassignedidentities.managedidentity.azure.com": {"v1api20230131", "v1api20181130"},
 }
 
 // asoManifests returns the CRDs and webhooks of our kinds. ASO's module holds neither, so they are generated once.
@@ -90,7 +92,7 @@ func (w *workshop) generateASOManifests(ctx context.Context) (*manifests, error)
 	}
 	w.say("Generating ASO's CRDs")
 	args := []string{"crd:allowDangerousTypes=true,maxDescLen=0", "webhook", "output:stdout"}
-	for _, group := range []string{"resources", "network", "compute", "authorization"} {
+	for _, group := range []string{"resources", "network", "compute", "authorization", "managedidentity"} {
 		args = append(args, "paths="+asoModule+"/api/"+group+"/...")
 	}
 	out, err := w.run(ctx, "hack/tools", generator, args...)
@@ -121,4 +123,3 @@ func keepOurKinds(m *manifests, everyVersion bool) error {
 	m.Validating = slices.DeleteFunc(m.Validating, func(h admissionv1.ValidatingWebhook) bool { return unwanted(h.Rules) })
 	return nil
 }
-

@@ -8,6 +8,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
 	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
@@ -35,6 +36,18 @@ var Rules = map[string]Rule{
 	"AzureMachinePool":         {Object: &infrav1.AzureMachinePool{}, Faults: typed(poolspec.Validate)},
 	"AzureMachinePoolTemplate": {Object: &infrav1.AzureMachinePoolTemplate{}, Faults: typed(poolspec.ValidateTemplate), Warnings: typed(poolspec.TemplateWarnings), Template: true},
 	"AzureMachinePoolMachine":  {Object: &infrav1.AzureMachinePoolMachine{}, Faults: typed(poolspec.ValidateMachine), Generated: true},
+}
+
+// Review applies a kind's rule, and then that of patches and entries, which builds objects from a spec that has to be sound.
+func (r Rule) Review(obj, old client.Object, opts specs.Options) extra.Review {
+	review := extra.Review{Faults: r.Faults(obj, old, opts)}
+	if len(review.Faults) == 0 {
+		review = reviewExtras(obj, old, opts)
+	}
+	if r.Warnings != nil {
+		review.Warnings = append(r.Warnings(obj, old, opts), review.Warnings...)
+	}
+	return review
 }
 
 func typed[T client.Object, R field.ErrorList | []string](check func(obj, old T, opts specs.Options) R) func(obj, old client.Object, opts specs.Options) R {

@@ -75,13 +75,26 @@ func Missing(mapper meta.RESTMapper) (names []string, pattern string, err error)
 	return sets.List(missing), strings.Join(sets.List(patterns), ";"), nil
 }
 
-func List(ctx context.Context, reader client.Reader, options ...client.ListOption) (all []asoservice.Object, _ error) {
+// List returns the objects of the tables' own kinds, less those of entries.
+func List(ctx context.Context, reader client.Reader, options ...client.ListOption) (all []client.Object, _ error) {
 	for _, kind := range ASO() {
 		objects, err := asoservice.ListKind(ctx, reader, sharedScheme(), kind, options...)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, objects...)
+		all = append(all, slices.DeleteFunc(objects, asoservice.IsEntry)...)
+	}
+	return all, nil
+}
+
+// ListEntries returns the objects of an owner's entries.
+func ListEntries(ctx context.Context, reader client.Reader, owner infrav1.Owner) (all []client.Object, _ error) {
+	for _, kind := range resources.EntryKindsOf(owner) {
+		objects, err := asoservice.ListKind(ctx, reader, nil, kind, client.InNamespace(owner.GetNamespace()), client.MatchingLabels{asoservice.ServiceLabel: asoservice.EntriesService})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(objects, func(obj client.Object) bool { return !metav1.IsControlledBy(obj, owner) })...)
 	}
 	return all, nil
 }

@@ -2,8 +2,5 @@
 
 package kinds
 
-// +kubebuilder:rbac:groups=authorization.azure.com,resources=roleassignments,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups=compute.azure.com,resources=availabilitysets;disks;virtualmachinescalesets;virtualmachines;virtualmachinesextensions,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups=network.azure.com,resources=bastionhosts;loadbalancers;loadbalancersinboundnatrules;natgateways;networkinterfaces;networksecuritygroups;networksecuritygroupssecurityrules;privatednszones;privatednszonesarecords;privatednszonesaaaarecords;privatednszonesvirtualnetworklinks;privateendpoints;privatelinkservices;publicipaddresses;routetables;virtualnetworks;virtualnetworkssubnets;virtualnetworksvirtualnetworkpeerings,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups=resources.azure.com,resources=resourcegroups,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:webhook:name=deletion.aso.infrastructure.cluster.x-k8s.io,path=/validate-aso-deletion,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1,verbs=delete,groups=authorization.azure.com;compute.azure.com;network.azure.com;resources.azure.com,versions=*,resources=*,patch=`{"objectSelector":{"matchExpressions":[{"key":"aso.infrastructure.cluster.x-k8s.io/service","operator":"Exists"}]}}`
+// +kubebuilder:rbac:groups=authorization.azure.com;compute.azure.com;managedidentity.azure.com;network.azure.com;resources.azure.com,resources=*,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:webhook:name=deletion.aso.infrastructure.cluster.x-k8s.io,path=/validate-aso-deletion,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1,verbs=delete,groups=*,versions=*,resources=*,patch=`{"objectSelector":{"matchExpressions":[{"key":"aso.infrastructure.cluster.x-k8s.io/service","operator":"Exists"}]}}`

@@ -85,6 +85,7 @@ func clusterTable(deleting bool) *asoservice.Plan[*Cluster] {
 	if deleting {
 		addInherited(t, append(balancers, subnets, t.Add(serviceBalancerRow, append(serviceIPs, subnets)...)))
 	}
+	t.Add(entries[*Cluster]())
 	return t
 }
 

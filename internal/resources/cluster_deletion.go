@@ -1,7 +1,6 @@
 package resources
 
 import (
-	"slices"
 	"strings"
 
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
@@ -25,11 +24,21 @@ var (
 		}, policy{writes: readOnly, proof: byValue}))
 )
 
-// FromSpec returns the live objects of a cluster's report, less those of the cloud provider's resources.
-func FromSpec(report asoservice.Report) []asoservice.Object {
-	return asoservice.Live[asoservice.Object](slices.DeleteFunc(slices.Clone(report), func(outcome asoservice.Outcome) bool {
-		return outcome.Service == serviceBalancerRow.Name || outcome.Service == serviceIPRow.Name
-	}))
+// FromSpec returns the live objects of a report, less those of the cloud provider's resources.
+func FromSpec(report asoservice.Report) (live []client.Object) {
+	for _, outcome := range report {
+		for _, obj := range outcome.Live {
+			if outcome.Service != serviceBalancerRow.Name && outcome.Service != serviceIPRow.Name {
+				live = append(live, obj)
+			}
+		}
+		for _, entry := range outcome.Entries {
+			if entry.Live != nil {
+				live = append(live, entry.Live)
+			}
+		}
+	}
+	return live
 }
 
 // addInherited deletes what machines and pools have left behind, in case the group stays after all.
@@ -50,18 +59,18 @@ func inherited[T asoservice.Object](proof asoservice.ProvedBy) asoservice.Servic
 	return service
 }
 
-func (s *Cluster) fate(live asoservice.Object) asoservice.Deleted {
+func (s *Cluster) fate(live client.Object) asoservice.Deleted {
 	if _, isGroup := live.(*Group); s.External || (isGroup && s.KeepGroups) || s.Sheltering.Has(strings.ToLower(ID(live))) {
 		return asoservice.NeverDeleted
 	}
 	return s.fateInGroup(live)
 }
 
-func (s *Cluster) fateInGroup(live asoservice.Object) asoservice.Deleted {
+func (s *Cluster) fateInGroup(live client.Object) asoservice.Deleted {
 	if !s.Keep && Inside(live, s.Doomed) {
 		return asoservice.WithParent
 	}
 	return s.Base.fate(live)
 }
 
-func (*Cluster) heir(asoservice.Object) client.Object { return nil }
+func (*Cluster) heir(client.Object) client.Object { return nil }

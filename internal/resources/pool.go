@@ -90,6 +90,7 @@ var PoolTable = func() *asoservice.Plan[*Pool] {
 		return p.Specs.RoleAssignments(principal)
 	}), t.Add(set))
 	t.Add(searchRow)
+	t.Add(entries[*Pool]())
 	return t
 }()
 

@@ -79,7 +79,11 @@ func (p Uniform) prepare(wanted, live *ScaleSet) error {
 	if p.Blocked != nil {
 		return p.Blocked
 	}
-	complete := p.Complete.UniformScaleSets(int32(min(p.Desired(), uniformStep)))[0].Spec
+	set, err := patched(p.Base, p.Complete.UniformScaleSets(int32(min(p.Desired(), uniformStep)))[0])
+	if err != nil {
+		return err
+	}
+	complete := set.Spec
 	wanted.Spec.Sku, wanted.Spec.VirtualMachineProfile = complete.Sku, complete.VirtualMachineProfile
 	wanted.Spec.Tags[poolspec.CustomDataHashTag] = complete.Tags[poolspec.CustomDataHashTag]
 	if live == nil || asoservice.Observe(live).Absent {

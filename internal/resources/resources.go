@@ -10,10 +10,12 @@ import (
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	asoresources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
 )
 
 type (
@@ -44,20 +46,23 @@ type Base struct {
 	Heir client.Object
 	// Principal is the system-assigned identity of the owner's VM or scale set: "" if it has none, and nil if that is not known.
 	Principal *string
+	// Extras are the owner's patches and entries, or nil if they are not known. EntryKinds are those that may have objects.
+	Extras     *extra.Extras
+	EntryKinds []schema.GroupVersionKind
 }
 
 func (b Base) Owner() client.Object    { return b.Object }
 func (b Base) base() Base              { return b }
 func (b Base) Marks() asoservice.Marks { return b.Stamps }
 
-func (b Base) fate(asoservice.Object) asoservice.Deleted {
+func (b Base) fate(client.Object) asoservice.Deleted {
 	if b.Keep {
 		return asoservice.NeverDeleted
 	}
 	return asoservice.WithOwner
 }
 
-func (b Base) heir(live asoservice.Object) client.Object {
+func (b Base) heir(live client.Object) client.Object {
 	if Inside(live, b.Doomed) {
 		return b.Heir
 	}
@@ -67,8 +72,8 @@ func (b Base) heir(live asoservice.Object) client.Object {
 type scope interface {
 	asoservice.Scope
 	base() Base
-	fate(live asoservice.Object) asoservice.Deleted
-	heir(live asoservice.Object) client.Object
+	fate(live client.Object) asoservice.Deleted
+	heir(live client.Object) client.Object
 }
 
 // policy holds the fields of [asoservice.Service] that are data. The zero value suits a resource that takes tags.
@@ -101,6 +106,7 @@ func row[T asoservice.Object, S scope](name, condition string, specs func(S) ([]
 		Name: name, Condition: condition, Specs: specs,
 		Writes: p.writes, Deleted: p.deleted, ProvedBy: p.proof, Identifying: p.identifying,
 		Borrow: p.borrow, Alike: p.alike, Irreplaceable: p.irreplaceable, IfMissing: p.ifMissing,
+		Patch: func(s S, wanted T) (T, error) { return patched(s.base(), wanted) },
 		Retag: func(s S, _ T) bool { return p.retag == always || s.base().LiveTags },
 		Fate:  func(s S, live T) asoservice.Deleted { return s.fate(live) },
 		Heir:  func(s S, live T) client.Object { return s.heir(live) },

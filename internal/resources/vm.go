@@ -60,6 +60,7 @@ func VMTable(complete Bootstrapped) *asoservice.Plan[*VM] {
 	extensions.Creation, extensions.Heir = nil, nil
 	extensions.Fate = func(*VM, *compute.VirtualMachinesExtension) asoservice.Deleted { return asoservice.NeverDeleted }
 	t.Add(extensions, vm)
+	t.Add(entries[*VM]())
 	return t
 }
 
@@ -99,14 +100,14 @@ func ofVM[T asoservice.Object](name, condition string, build func(*machinespec.M
 	return service
 }
 
-func (s *VM) fate(live asoservice.Object) asoservice.Deleted {
+func (s *VM) fate(live client.Object) asoservice.Deleted {
 	if s.WithSet && Inside(live, s.InstanceOf) {
 		return asoservice.NeverDeleted
 	}
 	return s.Base.fate(live)
 }
 
-func (s *VM) heir(live asoservice.Object) client.Object {
+func (s *VM) heir(live client.Object) client.Object {
 	if Inside(live, s.InstanceOf) {
 		return nil
 	}
@@ -130,7 +131,7 @@ const nicHeadStart = 2 * time.Second
 func nicRow() asoservice.Step[*VM] {
 	service := ofVM("nics", "NetworkInterfacesReady", (*machinespec.Machine).NetworkInterfaces, policy{writes: once})
 	service.Specs = func(s *VM) ([]*network.NetworkInterface, error) {
-		withdrawn := !s.Existed && !s.Deleting && s.Live != nil && asoservice.Refused(s.Live, s.Specs.VirtualMachines()[0]) > nicHeadStart
+		withdrawn := !s.Existed && !s.Deleting && s.Live != nil && asoservice.Refused(s.Live, s.wantedVM()) > nicHeadStart
 		return slices.DeleteFunc(s.Specs.NetworkInterfaces(), func(nic *network.NetworkInterface) bool {
 			return withdrawn && len(nic.Spec.IpConfigurations[0].LoadBalancerBackendAddressPools) > 0
 		}), nil
@@ -190,16 +191,25 @@ func (s *VM) disks() ([]*computedisk.Disk, error) {
 	case s.Deleting && !Ours(s.Live) && !asoservice.Observe(s.Live).Absent:
 		return nil, asoservice.Pending("waiting to learn whose the VM is")
 	case s.Deleting || (Ours(s.Live) && (s.DisksNoted || leavesDisks(s.Live.Status.StorageProfile) || s.TagsEdited())):
-		return s.Specs.Disks(), nil
+		disks := s.Specs.Disks()
+		for _, disk := range disks {
+			disk.Spec.Tags = s.wantedVM().Spec.Tags
+		}
+		return disks, nil
 	}
 	return nil, nil
+}
+
+func (s *VM) wantedVM() *compute.VirtualMachine {
+	vm, _ := patched(s.Base, s.Specs.VirtualMachines()[0]) // Its own row reports a patch that cannot be applied.
+	return vm
 }
 
 // TagsEdited reports whether the VM, and so its disks, got other tags from us than are wanted now.
 func (s *VM) TagsEdited() bool {
 	born := asoservice.WrittenTags(s.Live)
 	delete(born, asoservice.ClusterTag)
-	return s.Existed && len(born) > 0 && !maps.Equal(born, s.Specs.Tags())
+	return s.Existed && len(born) > 0 && !maps.Equal(born, s.wantedVM().Spec.Tags)
 }
 
 func leavesDisks(storage *compute.StorageProfile_STATUS) bool {

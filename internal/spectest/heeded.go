@@ -9,6 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 )
 
 // Unheeded returns the paths, such as "subnets[].name", of the fields of S that make no difference.
@@ -67,6 +69,9 @@ type leaf struct {
 }
 
 func leaves(t reflect.Type, path string, indexes []int) []leaf {
+	if t == reflect.TypeFor[infrav1.Extras]() {
+		return nil // The tables apply these to what the builders return.
+	}
 	inner, suffix := t, ""
 	for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, inner.Kind()) {
 		suffix += map[reflect.Kind]string{reflect.Slice: "[]", reflect.Map: "{}"}[inner.Kind()]

@@ -3,6 +3,7 @@ package webhooks
 
 import (
 	"context"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -34,8 +35,12 @@ func Setup(mgr ctrl.Manager, opts specs.Options) error {
 	mgr.GetWebhookServer().Register("/validate-aso-deletion", &ctrladmission.Webhook{
 		Handler: asoservice.DeletionWebhook{Reader: mgr.GetAPIReader(), ExemptAnnotation: kinds.DeleteForMoveAnnotation},
 	})
+	schemas, err := asoservice.NewSchemas(mgr)
+	if err != nil {
+		return err
+	}
 	for _, rule := range admission.Rules {
-		v := validator{rule: rule, opts: opts, access: identityAccess{mgr.GetClient()}}
+		v := validator{rule: rule, opts: opts, schemas: schemas, access: identityAccess{mgr.GetClient()}}
 		//nolint:staticcheck // WithValidator needs the kind at compile time.
 		if err := ctrl.NewWebhookManagedBy(mgr, rule.Object).WithCustomValidator(v).Complete(); err != nil {
 			return err
@@ -46,9 +51,10 @@ func Setup(mgr ctrl.Manager, opts specs.Options) error {
 
 // validator serves one kind's rule.
 type validator struct {
-	rule   admission.Rule
-	opts   specs.Options
-	access identityAccess
+	rule    admission.Rule
+	opts    specs.Options
+	access  identityAccess
+	schemas *asoservice.Schemas
 }
 
 func (v validator) ValidateCreate(ctx context.Context, obj runtime.Object) (ctrladmission.Warnings, error) {
@@ -71,11 +77,11 @@ func (v validator) validate(ctx context.Context, obj, old client.Object) (ctrlad
 	if v.rule.Template && topology.IsDryRunRequest(request, obj) {
 		old = nil
 	}
-	var warnings []string
-	if v.rule.Warnings != nil {
-		warnings = v.rule.Warnings(obj, old, v.opts)
+	review := v.rule.Review(obj, old, v.opts)
+	faults, warnings, err := checkSamples(ctx, v.schemas, review.Samples)
+	if faults, warnings = slices.Concat(review.Faults, faults), slices.Concat(review.Warnings, warnings); err != nil {
+		return warnings, apierrors.NewInternalError(err)
 	}
-	faults := v.rule.Faults(obj, old, v.opts)
 	if identity, ok := obj.(*infrav1.AzureClusterIdentity); ok {
 		before, _ := old.(*infrav1.AzureClusterIdentity)
 		denied, err := v.access.check(ctx, request.UserInfo, identity, before)

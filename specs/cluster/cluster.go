@@ -45,6 +45,8 @@ type Cluster struct {
 	pins    clusterPins
 	// ofTemplate is set for a cluster that stands for a template.
 	ofTemplate bool
+	// anySubnet is set for one that stands for a cluster that is not known.
+	anySubnet bool
 }
 
 // Observed is what ASO has seen in Azure. A zero field means that nothing is known.
@@ -126,7 +128,7 @@ func (c *Cluster) GroupID() string { return armid.Group(c.spec.SubscriptionID, c
 
 // VnetID returns the Azure ID of the virtual network.
 func (c *Cluster) VnetID() string {
-	return armid.Network(c.vnetGroupID(), "virtualNetworks", c.spec.NetworkSpec.Vnet.Name)
+	return armid.Network(c.VnetGroupID(), "virtualNetworks", c.spec.NetworkSpec.Vnet.Name)
 }
 
 // OwnsSubnet reports whether the cluster may write and delete the subnet.
@@ -140,7 +142,7 @@ func (c *Cluster) MayCreate(id string) bool {
 	if s := c.subnetNamed(armid.Name(id)); s != nil && strings.EqualFold(id, c.SubnetID(s.Name)) {
 		return c.pins.VnetOwned || len(s.given.CIDRBlocks) > 0
 	}
-	return !c.spec.NetworkSpec.Vnet.MustExist || !containsFold([]string{c.VnetID(), c.vnetGroupID()}, id)
+	return !c.spec.NetworkSpec.Vnet.MustExist || !containsFold([]string{c.VnetID(), c.VnetGroupID()}, id)
 }
 
 // Endpoint returns the API server's address. With the control plane disabled it is only what the spec holds.
@@ -162,7 +164,8 @@ func (c *Cluster) FailureDomains() []clusterv1.FailureDomain {
 	return domains
 }
 
-func (c *Cluster) vnetGroupID() string {
+// VnetGroupID returns the Azure ID of the group that holds the vnet, its security groups and its route tables.
+func (c *Cluster) VnetGroupID() string {
 	return armid.Group(c.spec.SubscriptionID, c.spec.NetworkSpec.Vnet.ResourceGroup)
 }
 

@@ -34,7 +34,7 @@ func (c *Cluster) VirtualNetworks() []*network.VirtualNetwork {
 		ObjectMeta: c.ObjectMeta(c.VnetID()),
 		Spec: network.VirtualNetwork_Spec{
 			AzureName:        vnet.Name,
-			Owner:            aso.OwnedBy(c.vnetGroupID()),
+			Owner:            aso.OwnedBy(c.VnetGroupID()),
 			Location:         new(c.spec.Location),
 			ExtendedLocation: c.ExtendedLocation(),
 			AddressSpace:     &network.AddressSpace{AddressPrefixes: slices.Clone(vnet.CIDRBlocks)},
@@ -44,7 +44,7 @@ func (c *Cluster) VirtualNetworks() []*network.VirtualNetwork {
 }
 
 func (c *Cluster) routeTableID(name string) string {
-	return armid.Network(c.vnetGroupID(), "routeTables", name)
+	return armid.Network(c.VnetGroupID(), "routeTables", name)
 }
 
 // RouteTables returns the subnets' route tables, if the cluster owns the vnet.
@@ -55,7 +55,7 @@ func (c *Cluster) RouteTables() []*network.RouteTable {
 			ObjectMeta: c.ObjectMeta(c.routeTableID(name)),
 			Spec: network.RouteTable_Spec{
 				AzureName: name,
-				Owner:     aso.OwnedBy(c.vnetGroupID()),
+				Owner:     aso.OwnedBy(c.VnetGroupID()),
 				Location:  new(c.spec.Location),
 				Tags:      c.tags("", name),
 			},

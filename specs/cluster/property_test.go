@@ -149,6 +149,7 @@ func TestAdmissionRefusesNoise(t *testing.T) {
 		roles := []infrav1.SubnetRole{infrav1.SubnetNode, infrav1.SubnetControlPlane, infrav1.SubnetCluster, infrav1.SubnetBastion, ""}
 		randfill.NewWithSeed(seed).NumElements(0, 3).NilChance(0.3).Funcs(
 			func(role *infrav1.SubnetRole, c randfill.Continue) { *role = roles[c.Intn(len(roles))] },
+			func(*infrav1.Extras, randfill.Continue) {},
 			func(kind *infrav1.LBType, c randfill.Continue) {
 				*kind = []infrav1.LBType{infrav1.PublicLB, infrav1.InternalLB}[c.Intn(2)]
 			},

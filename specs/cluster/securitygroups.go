@@ -104,7 +104,7 @@ func (c *Cluster) attachedNames(name func(*subnet) string) []string {
 func securityGroupName(s *subnet) string { return s.SecurityGroup.Name }
 
 func (c *Cluster) securityGroupID(name string) string {
-	return armid.Network(c.vnetGroupID(), "networkSecurityGroups", name)
+	return armid.Network(c.VnetGroupID(), "networkSecurityGroups", name)
 }
 
 // SecurityGroups returns the subnets' network security groups, if the cluster owns the vnet.
@@ -115,7 +115,7 @@ func (c *Cluster) SecurityGroups() []*network.NetworkSecurityGroup {
 			ObjectMeta: c.ObjectMeta(c.securityGroupID(name)),
 			Spec: network.NetworkSecurityGroup_Spec{
 				AzureName: name,
-				Owner:     aso.OwnedBy(c.vnetGroupID()),
+				Owner:     aso.OwnedBy(c.VnetGroupID()),
 				Location:  new(c.spec.Location),
 				Tags:      c.tags("", name),
 			},

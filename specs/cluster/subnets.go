@@ -282,3 +282,28 @@ func (c *Cluster) resolveSubnet(s *subnet, defaults subnetDefaults, seen *Observ
 		c.resolvePrivateEndpoint(&s.PrivateEndpoints[i])
 	}
 }
+
+// OfSubnet returns the Azure ID of a "subnet", or of its "routeTable" or "securityGroup". It is "" if there is none.
+func (c *Cluster) OfSubnet(part, name string) string {
+	s := c.subnetNamed(name)
+	switch {
+	case c.anySubnet && name != "":
+		return c.SubnetID(name)
+	case s != nil && part == "subnet":
+		return c.SubnetID(s.Name)
+	case s != nil && part == "routeTable" && s.RouteTable.Name != "":
+		return c.routeTableID(s.RouteTable.Name)
+	case s != nil && part == "securityGroup" && s.SecurityGroup.Name != "":
+		return c.securityGroupID(s.SecurityGroup.Name)
+	}
+	return ""
+}
+
+// DeletedParents returns the network resources that go with the cluster, with all that is in them, if it made them.
+func (c *Cluster) DeletedParents() []string {
+	ids := []string{c.VnetID()}
+	for _, s := range c.subnets {
+		ids = append(ids, c.OfSubnet("routeTable", s.Name), c.OfSubnet("securityGroup", s.Name))
+	}
+	return ids
+}

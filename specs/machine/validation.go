@@ -17,7 +17,7 @@ import (
 
 // editableMachineFields may change on an AzureMachine. Every other field is frozen.
 var editableMachineFields = []string{
-	"providerID", "vmSize", "failureDomain", "dnsServers", "additionalCapabilities", "additionalTags", "vmExtensions",
+	"providerID", "vmSize", "failureDomain", "dnsServers", "additionalCapabilities", "additionalTags", "vmExtensions", "resources",
 }
 
 // Validate returns every fault of an AzureMachine. On create, old is nil.

@@ -13,6 +13,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/vm"
 )
 
@@ -42,6 +43,7 @@ type poolModel struct {
 	BootstrapExtension bool             `json:"bootstrapExtension,omitzero"`
 	Extensions         []extensionModel `json:"extensions,omitzero"`
 	NICs               []nicModel       `json:"nics,omitzero"`
+	Patches            []string         `json:"patches,omitzero"`
 }
 
 type diskModel struct {
@@ -87,6 +89,7 @@ func (p *Pool) hashModel(kubernetesVersion string) string {
 		Identity:           string(spec.Identity),
 		BootstrapExtension: p.vm.HasBootstrapExtension(),
 		NICs:               p.nicModels(),
+		Patches:            p.shapingPatches(),
 	}
 	model.Image, model.Plan = imageModel(spec.Image)
 	model.SecureBoot, model.VTPM = vm.UEFI(spec.SecurityProfile)
@@ -172,6 +175,14 @@ func (p *Pool) nicModels() []nicModel {
 		models = append(models, nicModel{Subnet: subnet, IPConfigs: given.PrivateIPConfigs, Accelerated: given.AcceleratedNetworking})
 	}
 	return models
+}
+
+// shapingPatches returns the patches that change the VMs, and not only the set.
+func (p *Pool) shapingPatches() []string {
+	if p.uniform() {
+		return extra.Shaping(p.given.Extras, []string{scaleSetKind}, "virtualMachineProfile", "plan", "additionalCapabilities", "identity", "proximityPlacementGroup", "hostGroup")
+	}
+	return extra.Shaping(p.given.Extras, []string{"VirtualMachine", "NetworkInterface", "VirtualMachinesExtension"})
 }
 
 // SameSizeAndImage reports whether the set, as ASO last read it, has the pool's size and image.

@@ -10,6 +10,8 @@ import (
 	compute "github.com/Azure/azure-service-operator/v2/api/compute/v20220301"
 	"github.com/blang/semver/v4"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -32,6 +34,8 @@ const (
 	maxWindowsPrefix = 9
 	maxLinuxPrefix   = 58
 )
+
+const scaleSetKind = "VirtualMachineScaleSet"
 
 // MaxInstances is the most that Azure lets a scale set hold.
 const MaxInstances = 1000
@@ -157,6 +161,7 @@ func poolVMSpec(given *infrav1.AzureMachinePoolSpec) *infrav1.AzureMachineSpec {
 		SubnetName:                  template.SubnetName,
 		AcceleratedNetworking:       template.AcceleratedNetworking,
 		EnableIPForwarding:          true,
+		Extras:                      pool.Extras,
 	}
 }
 
@@ -307,6 +312,16 @@ func (p *Pool) Member(name, zone string) (*machine.Machine, error) {
 		return nil, p.blocked
 	}
 	return machine.NewMember(p.vm, p.ID(), name, zone)
+}
+
+// StandIn is [machine.StandIn] for a pool.
+func StandIn(c *cluster.Cluster, given *infrav1.AzureMachinePool) *Pool {
+	pins, _ := pinned.Read[poolPins](given) // Validate reports unreadable pins.
+	obj := &infrav1.AzureMachinePool{ObjectMeta: metav1.ObjectMeta{Name: given.Name}, Spec: given.Spec}
+	obj.Spec.ProviderID = specs.ProviderID(armid.Compute(c.GroupID(), "virtualMachineScaleSets", ScaleSetName(given)))
+	p, err := New(Input{Cluster: c, AzureMachinePool: obj, ObservedMode: pins.Mode})
+	utilruntime.Must(err)
+	return p
 }
 
 // NamedResources is [machine.NamedResources] for a pool.

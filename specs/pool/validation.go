@@ -12,6 +12,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/catalog"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/armid"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/findings"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/internal/pinned"
@@ -88,8 +89,12 @@ func frozenPoolFaults(pool, old *infrav1.AzureMachinePool) field.ErrorList {
 		return faults
 	}
 
-	refuse(slices.Contains(changed, "networkInterfaces"), paths.Template.Child("networkInterfaces"),
-		"a Uniform set's network profile is never sent again, because that would drop the cloud provider's backend pools")
+	const sentOnce = "a Uniform set's network profile is never sent again, because that would drop the cloud provider's backend pools"
+	network := func(spec *infrav1.AzureMachineSpec) []string {
+		return extra.Part(spec.Extras, scaleSetKind, "virtualMachineProfile", "networkProfile")
+	}
+	refuse(slices.Contains(changed, "networkInterfaces"), paths.Template.Child("networkInterfaces"), sentOnce)
+	refuse(!slices.Equal(network(before), network(after)), paths.Spec.Child("patches"), sentOnce)
 	for _, extension := range before.VMExtensions {
 		kept := slices.ContainsFunc(after.VMExtensions, func(e infrav1.VMExtension) bool { return strings.EqualFold(e.Name, extension.Name) })
 		refuse(!kept, paths.Template.Child("vmExtensions"), fmt.Sprintf("ASO cannot remove the extension %q from a Uniform set", extension.Name))

@@ -11,6 +11,7 @@ import (
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
@@ -149,17 +150,25 @@ func (f *fixture) leftovers() []string {
 	return slices.DeleteFunc(f.Cloud.IDs(f.account), func(id string) bool { return !f.foreign[strings.ToLower(id)].IsZero() })
 }
 
-// asoObjects returns all the ASO objects in the namespace.
 func (f *fixture) asoObjects() []unstructured.Unstructured {
 	f.t.Helper()
-	return f.asoObjectsOf(resources.Kinds())
+	return f.listKinds(append(kinds.ASO(), entryKinds...))
 }
 
-func (f *fixture) asoObjectsOf(wanted []asoservice.Object) (objects []unstructured.Unstructured) {
+func (f *fixture) asoObjectsOf(wanted []asoservice.Object) []unstructured.Unstructured {
 	f.t.Helper()
+	var all []schema.GroupVersionKind
 	for _, kind := range wanted {
+		all = append(all, kinds.Of(kind))
+	}
+	return f.listKinds(all)
+}
+
+func (f *fixture) listKinds(all []schema.GroupVersionKind) (objects []unstructured.Unstructured) {
+	f.t.Helper()
+	for _, kind := range all {
 		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(kinds.Of(kind))
+		list.SetGroupVersionKind(kind)
 		f.Eventually(func() error { return f.Client.List(f.ctx, list, client.InNamespace(f.namespace)) }).Should(Succeed())
 		objects = append(objects, list.Items...)
 	}

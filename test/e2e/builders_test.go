@@ -14,6 +14,8 @@ type cluster struct {
 	name  string
 	capi  *clusterv1.Cluster
 	azure *infrav1.AzureCluster
+	// extended is set if its machines and pools get the manual's patches, and its identity.
+	extended bool
 }
 
 // newCluster returns a cluster in eastus with every default. It is not created yet.
@@ -139,6 +141,9 @@ func (c *cluster) newMachine(name, roleLabel, roleValue string, edits []func(*in
 		}},
 	}
 	m.capi.Labels = map[string]string{clusterv1.ClusterNameLabel: c.name, roleLabel: roleValue}
+	if c.extended {
+		c.extendMachine(&m.azure.Spec)
+	}
 	for _, edit := range edits {
 		edit(&m.azure.Spec)
 	}

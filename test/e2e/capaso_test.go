@@ -119,7 +119,7 @@ func TestCapasoForetellsWhatAzureSees(t *testing.T) {
 	f.Expect(err).NotTo(HaveOccurred())
 	for _, obj := range objects {
 		// A scale set is sealed too, but opened again for each change.
-		if id := foreseen(genruntime.GetResourceIDOrDefault(obj)); !strings.Contains(id, "/virtualMachineScaleSets/") {
+		if id := foreseen(asoservice.AzureID(obj)); !strings.Contains(id, "/virtualMachineScaleSets/") {
 			f.Expect(writes[id] == "once").To(Equal(asoservice.StateOf(obj) == asoservice.Sealed), id)
 		}
 	}

@@ -39,6 +39,9 @@ type victim struct {
 	*cluster
 	machines []*machine
 	pools    *poolPair
+	// These are what its patch and its entry ask for, or zero.
+	idleTimeout int
+	nextHop     string
 	// lost machines had their VM removed in Azure.
 	lost []*machine
 	// These are the third party's doing: machines whose IP it has taken, what it has added, and a cluster of this name.
@@ -116,7 +119,7 @@ func (c *chaos) name(kind string) string {
 	return fmt.Sprint(kind, c.names)
 }
 
-// replaceCluster fills a slot: 0 has a group of its own, 1 the user's group and vnet, and 2 no zones and two pools.
+// replaceCluster fills a slot: 0 has a group of its own, 1 the user's group and vnet, and 2 no zones, two pools and an identity.
 func (c *chaos) replaceCluster(slot int) {
 	name := c.name("c")
 	v := &victim{cluster: c.newCluster(name, subnets(
@@ -127,6 +130,7 @@ func (c *chaos) replaceCluster(slot int) {
 		v.azure.Spec.ResourceGroup, v.azure.Spec.NetworkSpec.Vnet.Name = "theirs", "their-vnet"
 	case 2:
 		v.azure.Spec.Location = "westus"
+		v.extend(c.examples("AzureCluster: an identity"))
 		v.pools = v.withNodes().submitPools()
 	}
 	v.submit()
@@ -136,8 +140,10 @@ func (c *chaos) replaceCluster(slot int) {
 
 func (c *chaos) act() {
 	slot := c.random.IntN(len(c.clusters))
-	v, choice, pick := c.clusters[slot], c.random.IntN(20), c.random.IntN(1000)
+	v, choice, pick := c.clusters[slot], c.random.IntN(24), c.random.IntN(1000)
 	switch {
+	case choice >= 20:
+		c.edit(v.azure, func() { v.varyExtras(pick) })
 	case choice < 2:
 		c.edit(v.azure, func() { v.azure.Spec.AdditionalTags = infrav1.Tags{fmt.Sprint("tag", pick%3): "x"} })
 	case choice < 5:
@@ -150,7 +156,7 @@ func (c *chaos) act() {
 	case choice < 9 && len(v.machines) < 4:
 		v.machines = append(v.machines, v.newWorker(c.name("w"), func(spec *infrav1.AzureMachineSpec) {
 			if pick%2 == 0 {
-				spec.Identity = infrav1.VMIdentitySystemAssigned
+				spec.Identity, spec.UserAssignedIdentities = infrav1.VMIdentitySystemAssigned, nil
 			}
 		}).submit())
 	case choice < 12 && len(v.machines) > 1:
@@ -173,6 +179,25 @@ func (c *chaos) act() {
 		c.edit(v.capi, func() { pauseByAnnotation(v.capi, false) })
 		c.delete(v)
 		c.replaceCluster(slot)
+	}
+}
+
+// varyExtras sets or drops a patch of the NAT gateway, and an entry that changes its name.
+func (v *victim) varyExtras(pick int) {
+	spec := &v.azure.Spec
+	if spec.Extras, v.idleTimeout, v.nextHop = (infrav1.Extras{}), 0, ""; v.extended {
+		spec.Extras = v.examples("AzureCluster: an identity")
+	}
+	if pick%3 > 0 {
+		v.idleTimeout = 10 + pick%3
+		spec.Patches = v.extras(fmt.Sprintf(`patches: [{target: {kind: NatGateway}, patch: {spec: {idleTimeoutInMinutes: %d}}}]`, v.idleTimeout)).Patches
+	}
+	if hop := pick / 3 % 3; hop > 0 {
+		v.nextHop = fmt.Sprint("10.255.0.", hop)
+		spec.Resources = append(spec.Resources, v.extras(fmt.Sprintf(`resources:
+- {apiVersion: network.azure.com/v20250301, kind: RouteTable, metadata: {name: spare}, spec: {azureName: $(cluster)-spare}}
+- {apiVersion: network.azure.com/v20250301, kind: RouteTablesRoute, metadata: {name: route%d},
+   spec: {azureName: out, owner: {name: spare}, addressPrefix: 0.0.0.0/0, nextHopType: VirtualAppliance, nextHopIpAddress: %s}}`, hop, v.nextHop)).Resources...)
 	}
 }
 
@@ -247,6 +272,10 @@ func (v *victim) expectConverged() {
 	tags := v.inAzure(v.networkID("publicIPAddresses/pip-" + v.name + "-apiserver")).Object("tags")
 	for _, key := range []string{"tag0", "tag1", "tag2"} {
 		v.Expect(tags.String(key)).To(Equal(v.azure.Spec.AdditionalTags[key]), key)
+	}
+	v.Expect(v.inAzure(v.networkID("routeTables/" + v.name + "-spare/routes/out")).String("properties.nextHopIpAddress")).To(Equal(v.nextHop))
+	for _, id := range v.idsWith("natGateways/" + v.name + "-") {
+		v.Expect(v.inAzure(id).Int("properties.idleTimeoutInMinutes")).To(Equal(cmp.Or(v.idleTimeout, 4)))
 	}
 	if group := v.inAzure(v.networkID("networkSecurityGroups/" + v.name + "-node-nsg")); group != nil {
 		v.Expect(group.Objects("properties.securityRules")).To(HaveLen(len(v.azure.Spec.NetworkSpec.Subnets[1].SecurityGroup.SecurityRules)))

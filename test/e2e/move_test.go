@@ -52,7 +52,7 @@ func testMove(t *testing.T) {
 	// A bootstrap provider's Secret would have an owner to move with.
 	boot := &corev1.Secret{ObjectMeta: f.meta("boot")}
 	f.edit(boot, func() { boot.Labels = map[string]string{"clusterctl.cluster.x-k8s.io/move": ""} })
-	c := f.newLeanCluster("moved", func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).withNodes()
+	c := f.newExtendedCluster("moved", func(spec *infrav1.AzureClusterSpec) { spec.Location = "westus" }).withNodes()
 	controlPlane, worker := c.withMachines()
 	pools := c.withPools()
 	all := append([]conditioned{c.azure, controlPlane.azure, worker.azure}, pools.objects()...)
@@ -82,6 +82,12 @@ func testMove(t *testing.T) {
 
 	f.Expect(f.condition(c.azure, "CredentialCurrent")()).To(HavePrefix("False IdentitySecretNotFound"))
 	c.expectMoveBlockedUntilLabelled(source)
+	arrived(since, resources, policies)
+
+	// Only this stack serves the older version.
+	c.replaceIn("v1api20230131", "v1api20181130")
+	f.awaitReady(c.azure)
+	c.replaceIn("v1api20181130", "v1api20230131")
 	arrived(since, resources, policies)
 
 	// The way back is through a directory, which leaves its source running, so that has to be paused by hand.

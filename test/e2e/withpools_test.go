@@ -28,7 +28,11 @@ func (c *cluster) withPools() *poolPair {
 func (c *cluster) submitPools() *poolPair {
 	pair := &poolPair{cluster: c}
 	for _, mode := range []infrav1.OrchestrationMode{infrav1.OrchestrationUniform, infrav1.OrchestrationFlexible} {
-		p := c.newPool(c.name+"-"+strings.ToLower(string(mode)), mode, 1).submit()
+		p := c.newPool(c.name+"-"+strings.ToLower(string(mode)), mode, 1)
+		if c.extended {
+			c.extendPool(&p.azure.Spec)
+		}
+		p.submit()
 		pair.capi, pair.azure = append(pair.capi, p.capi), append(pair.azure, p.azure)
 	}
 	return pair

@@ -8,19 +8,24 @@ import (
 )
 
 // ownFields of a spec tell ASO, and not Azure, what to do.
-var ownFields = []string{"owner", "azureName", "operatorSpec"}
+var ownFields = []string{"owner", "azureName", operatorField}
+
+const operatorField = "operatorSpec"
 
 // TagField returns the field of the spec that holds the kind's tags.
-func (o *Object) TagField() string { return cmp.Or(kinds[o.Kind].tagField, "tags") }
+func (o *Object) TagField() string { return cmp.Or(o.traits().tagField, "tags") }
 
-func (o *Object) MaxTags() int { return cmp.Or(kinds[o.Kind].maxTags, 50) }
+func (o *Object) MaxTags() int { return cmp.Or(o.traits().maxTags, 50) }
 
 // Tidy returns a spec in the form in which it is compared.
 func (o *Object) Tidy(spec document.Document) document.Document {
-	for _, field := range slices.Concat(ownFields, kinds[o.Kind].fixed) {
+	for _, field := range slices.Concat(ownFields, o.traits().fixed) {
 		spec = document.Without(spec, field)
 	}
-	if tidy := kinds[o.Kind].tidy; tidy != nil {
+	if o.Shape != nil && spec != nil {
+		spec, _ = o.Shape.shown(spec).(document.Document)
+	}
+	if tidy := o.traits().tidy; tidy != nil {
 		return tidy(spec)
 	}
 	return spec
@@ -31,7 +36,7 @@ func (o *Object) InAzure(wanted document.Document) document.Document {
 	if o.Status.ID == "" || o.Status.AsSpec == nil {
 		return nil
 	}
-	kind, spec := kinds[o.Kind], o.Tidy(o.Status.AsSpec())
+	kind, spec := o.traits(), o.Tidy(o.Status.AsSpec())
 	for _, field := range kind.derived {
 		spec = document.Without(spec, field)
 	}
@@ -63,7 +68,7 @@ func (o *Object) SpecWithTags(tags map[string]string) document.Document {
 func (o *Object) TagsInAzure() document.Document { return o.SpecWithTags(o.Status.Tags) }
 
 // Partial reports a kind whose status cannot be sent back as its spec.
-func (o *Object) Partial() bool { return kinds[o.Kind].partial }
+func (o *Object) Partial() bool { return o.traits().partial }
 
 // Restated returns the spec that leaves the resource as it is, and the part of the wanted one that may be merged into that.
 func (o *Object) Restated(wanted document.Document) (azure, tags document.Document) {
@@ -75,7 +80,7 @@ func (o *Object) Restated(wanted document.Document) (azure, tags document.Docume
 
 // KeepFixed returns a spec whose fixed fields are as Azure has them.
 func (o *Object) KeepFixed(spec document.Document) document.Document {
-	for _, field := range kinds[o.Kind].fixed {
+	for _, field := range o.traits().fixed {
 		spec = document.With(spec, field, o.Status.AsSpec()[field])
 	}
 	return spec
@@ -83,7 +88,7 @@ func (o *Object) KeepFixed(spec document.Document) document.Document {
 
 // WithoutSticky returns the part of a spec that may be taken back.
 func (o *Object) WithoutSticky(spec document.Document) document.Document {
-	for _, field := range kinds[o.Kind].sticky {
+	for _, field := range o.traits().sticky {
 		spec = document.Without(spec, field)
 	}
 	return spec

@@ -47,7 +47,9 @@ func (o *Object) SetFinalizer(name string, present bool) {
 // and would still send its PUT for an object that was deleted during the claim.
 func (o *Object) MakeReadOnly() {
 	o.Annotate(annotations.ReconcilePolicy, policyRead)
-	o.SetFinalizer(genruntime.ReconcilerFinalizer, true)
+	if !o.Unclaimed() {
+		o.SetFinalizer(genruntime.ReconcilerFinalizer, true)
+	}
 	o.block()
 	if !o.Polling() {
 		o.ForgetOperation()
@@ -55,7 +57,7 @@ func (o *Object) MakeReadOnly() {
 }
 
 func (o *Object) block() {
-	kind := kinds[o.Kind]
+	kind := o.traits()
 	for _, path := range kind.secrets {
 		o.Spec = document.Without(o.Spec, path...)
 	}
@@ -64,11 +66,16 @@ func (o *Object) block() {
 	}
 }
 
+// UnderBlock returns the part of a spec that the write block takes the place of.
+func (o *Object) UnderBlock(spec document.Document) document.Document {
+	return document.Only(spec, o.traits().blockField)
+}
+
 // HasSecrets reports whether the kind's spec can hold a secret.
-func (o *Object) HasSecrets() bool { return len(kinds[o.Kind].secrets) > 0 }
+func (o *Object) HasSecrets() bool { return len(o.traits().secrets) > 0 }
 
 // CanBlock reports whether the kind has a field for a write block. Without one, only skip keeps ASO from writing.
-func (o *Object) CanBlock() bool { return kinds[o.Kind].blockField != "" }
+func (o *Object) CanBlock() bool { return o.traits().blockField != "" }
 
 // Open has ASO send the spec. It sends it again at each restart and sync, and a second after each failure, until stopped.
 // Deleting an open object deletes nothing in Azure.
@@ -81,7 +88,8 @@ func (o *Object) Open(spec document.Document) {
 			o.Spec = document.With(o.Spec, field, value)
 		}
 	}
-	if reflect.DeepEqual(o.Spec, before) {
+	// The API server's defaults can undo what seems to be a change of an untyped spec.
+	if o.Untyped || reflect.DeepEqual(o.Spec, before) {
 		o.Refresh()
 	}
 	o.Annotate(annotations.ReconcilePolicy, policyWrite)
@@ -91,6 +99,9 @@ func (o *Object) Open(spec document.Document) {
 
 // BlockNextWrite lets ASO follow its operation to the end, which needs no spec, and send nothing afterwards.
 func (o *Object) BlockNextWrite() {
+	if !o.CanBlock() {
+		return
+	}
 	o.block()
 	// Otherwise ASO would take the block for an edit, and report that in place of the operation's success.
 	o.Annotate(sentAnnotation, strconv.FormatInt(o.Generation+1, 10))
@@ -99,14 +110,14 @@ func (o *Object) BlockNextWrite() {
 // Refresh changes the generation, the only edit that ASO both acts on and acknowledges.
 // It changes operatorSpec, which is no part of what Azure is sent.
 func (o *Object) Refresh() {
-	operator, set := o.Spec["operatorSpec"].(document.Document)
+	operator, set := o.Spec[operatorField].(document.Document)
 	exports, _ := operator["configMapExpressions"].([]any)
 	others := slices.DeleteFunc(slices.Clone(exports), func(export any) bool { return export.(document.Document)["value"] == refreshExport })
 	switch {
 	case !set:
 		operator = document.Document{}
 	case len(operator) == 0:
-		o.Spec = document.With(o.Spec, "operatorSpec", nil)
+		o.Spec = document.With(o.Spec, operatorField, nil)
 		return
 	case len(others) == len(exports):
 		operator = document.With(operator, "configMapExpressions", append(others, document.Document{"name": o.Name + "-refresh", "key": "refresh", "value": refreshExport}))
@@ -115,7 +126,7 @@ func (o *Object) Refresh() {
 	default:
 		operator = document.With(operator, "configMapExpressions", others)
 	}
-	o.Spec = document.With(o.Spec, "operatorSpec", operator)
+	o.Spec = document.With(o.Spec, operatorField, operator)
 }
 
 // ArmDeletion makes the object's deletion take the resource along, with no PUT before it.

@@ -98,6 +98,15 @@ var kinds = map[string]kind{
 	"RoleAssignment":           {blockField: "roleDefinitionReference", blockValue: blockReference},
 }
 
+// traits has no write block for an untyped object, since a version that is not known may lack the field.
+func (o *Object) traits() kind {
+	traits := kinds[o.Kind]
+	if o.Untyped {
+		traits.blockField, traits.secrets = "", nil
+	}
+	return traits
+}
+
 // listTheRange is needed because Azure shows a subnet's one range in either field.
 func listTheRange(spec document.Document) document.Document {
 	if _, listed := spec["addressPrefixes"]; !listed && spec["addressPrefix"] != nil {

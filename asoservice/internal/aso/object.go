@@ -38,6 +38,10 @@ type Object struct {
 	// Ready is ASO's one condition. It is empty until ASO has seen the object.
 	Ready  conditions.Condition
 	Status Status
+	// Untyped is set for the object of an entry, and so are its APIVersion and, if it is to be compared, its Shape.
+	Untyped    bool
+	APIVersion string
+	Shape      *Shape
 }
 
 // Status is from the last read that found the resource. ASO does not clear it when a later read fails or finds nothing.

@@ -3,6 +3,7 @@ package document
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -57,4 +58,39 @@ func partsOf(field string, value any) map[string]any {
 		return nil
 	}
 	return parts
+}
+
+// Leaves holds a digest of each plain value of a document, by its path. It ignores letter case.
+type Leaves map[string]string
+
+func LeavesOf(doc Document) Leaves {
+	leaves := Leaves{}
+	var walk func(path, field string, value any)
+	walk = func(path, field string, value any) {
+		parts := partsOf(field, value)
+		if parts == nil {
+			sum := sha256.Sum256([]byte(strings.ToLower(fmt.Sprint(value))))
+			leaves[strings.TrimPrefix(path, ".")] = fmt.Sprintf("%x", sum[:3])
+		}
+		for part, inner := range parts {
+			walk(path+part, strings.TrimPrefix(part, "."), inner)
+		}
+	}
+	walk("", "", doc)
+	return leaves
+}
+
+// Less returns the leaves that other lacks, or has with another value.
+func (l Leaves) Less(other Leaves) Leaves {
+	left := maps.Clone(l)
+	maps.DeleteFunc(left, func(path, digest string) bool { return other[path] == digest })
+	return left
+}
+
+// Plus returns the leaves of both. Those of other win.
+func (l Leaves) Plus(other Leaves) Leaves {
+	both := Leaves{}
+	maps.Copy(both, l)
+	maps.Copy(both, other)
+	return both
 }

@@ -11,6 +11,8 @@ var (
 	caseless = []string{"armId", "location", "locations", "name", "service"}
 	// whole fields of a spec are lists that make sense only as we wrote them.
 	whole = []string{"addressPrefixes", "zones"}
+	// ordered fields, at any depth, are lists whose order has a meaning.
+	ordered = []string{"dnsServers"}
 )
 
 // Merge returns what Azure has, less what we last wrote and no longer want, plus what we want.
@@ -78,7 +80,7 @@ func subtract(field string, azure, written any) any {
 }
 
 func mergeLists(field string, azure, last, wanted []any) []any {
-	if slices.ContainsFunc(slices.Concat(last, wanted), func(entry any) bool { return keyOf(field, entry) == "" }) {
+	if slices.Contains(ordered, field) || slices.ContainsFunc(slices.Concat(last, wanted), func(entry any) bool { return keyOf(field, entry) == "" }) {
 		return mergeByPosition(field, azure, last, wanted)
 	}
 	lastByKey, unmet := byKey(field, last), byKey(field, wanted)

@@ -30,10 +30,16 @@ func (c *cycle) amends(oldTags bool) bool {
 	return oldTags && c.wanted.Retag
 }
 
-// noteUses keeps the order of deletion, which rests on the references that an amendment may leave out.
+// noteUses keeps the order of deletion, which rests on the references that an amendment or a write block may leave out.
 func (c *cycle) noteUses() {
+	var hidden []string
 	if c.Record.Amending && c.Object.Partial() {
-		c.Record.Uses = sets.List(sets.New(c.Record.Uses...).Insert(document.AzureIDs(c.Object.Spec)...))
+		hidden = document.AzureIDs(c.Object.Spec)
+	} else if c.Record.Once {
+		hidden = document.AzureIDs(c.Object.UnderBlock(c.wanted.Object.Spec))
+	}
+	if len(hidden) > 0 {
+		c.Record.Uses = sets.List(sets.New(c.Record.Uses...).Insert(hidden...))
 	}
 }
 

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -66,7 +67,11 @@ func (c *cycle) held() Action {
 func (c *cycle) foreign() Action {
 	c.Record.Phase, c.Record.Rereads = Resting, 0
 	if c.borrowed() {
-		return c.ready()
+		action := c.ready()
+		if stated := c.wanted.Stated; len(stated) > 0 {
+			action.Lacks = slices.Sorted(maps.Keys(stated.Less(document.LeavesOf(c.Object.InAzure(nil)))))
+		}
+		return action
 	}
 	return c.refreshAfter(RetryInterval).with(NotOwned)
 }
@@ -85,7 +90,7 @@ func (c *cycle) ready() Action {
 func (c *cycle) maintain() Action {
 	rec, status := &c.Record, c.Object.Status
 	switch {
-	case rec.Outcome != Confirmed && (!c.Object.Answered() || !c.Object.Found()):
+	case c.exporting(), rec.Outcome != Confirmed && (!c.Object.Answered() || !c.Object.Found()):
 		return c.unanswered()
 	case status.Provisioning() && (rec.Outcome != Confirmed || status.In("Creating", "Deleting")):
 		return c.awaitProvisioning()
@@ -100,6 +105,7 @@ func (c *cycle) maintain() Action {
 	}
 
 	c.settle(len(oldTags) > 0)
+	lacks, keeps := c.unapplied()
 	if status.Failed() {
 		maxAge := RetryInterval
 		if c.wanted.MaxAge > 0 {
@@ -108,7 +114,7 @@ func (c *cycle) maintain() Action {
 		return c.refreshAfter(maxAge).with(FailedInAzure)
 	}
 	action := c.ready()
-	action.OldTags = len(oldTags) > 0
+	action.OldTags, action.Lacks, action.Keeps = len(oldTags) > 0, lacks, keeps
 	return action
 }
 
@@ -152,7 +158,8 @@ func (c *cycle) due() ([]document.Difference, bool) {
 		return nil, failed && rec.Outcome != Confirmed && !rec.Amending && c.creation() != Never && c.now.Sub(c.Object.CreationTimestamp.Time) < giveUpAfter
 	}
 	differences := c.differences(rec.Written(), c.compared())
-	return differences, failed || len(differences) > 0
+	edited := c.Object.Untyped && (rec.Hash != c.wanted.Hash || rec.Outcome != Confirmed)
+	return differences, failed || edited || len(differences) > 0
 }
 
 func (c *cycle) differences(last, wanted document.Document) []document.Difference {

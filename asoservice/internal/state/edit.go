@@ -19,11 +19,15 @@ func Edit(observed Observed, wanted *Wanted, action Action) *aso.Object {
 	case Leave, ReadParent:
 		return obj
 	case Rest, Read:
-		if rec.Wrote != nil {
+		if obj.Untyped && observed.Object == nil {
+			obj.Spec = aso.WithExports(obj.Spec, nil)
+		} else if obj.Untyped {
+			obj.Spec = restingSpec(obj, observed.Record, rec, wanted)
+		} else if rec.Wrote != nil {
 			// The spec of a resting object is never sent, but says what the resource uses.
 			obj.Spec = document.Merge(obj.Spec, observed.Record.Written(), rec.Wrote)
 		}
-		if obj.MakeReadOnly(); action.Verb == Read && reflect.DeepEqual(obj.Spec, live.Spec) {
+		if obj.MakeReadOnly(); action.Verb == Read && (obj.Untyped || reflect.DeepEqual(obj.Spec, live.Spec)) {
 			obj.Refresh()
 		}
 	case Write:
@@ -55,6 +59,9 @@ func merged(observed Observed, live *aso.Object, wanted *Wanted, action Action) 
 	rec := action.Record
 	c := &cycle{Observed: Observed{Object: live, Record: rec, Evidence: observed.Evidence}}
 	spec := c.tagged(wanted.Object.Spec)
+	if live.Untyped {
+		spec = aso.WithExports(spec, aso.Exports(live.Spec))
+	}
 	if !live.Found() {
 		return spec
 	}
@@ -65,7 +72,7 @@ func merged(observed Observed, live *aso.Object, wanted *Wanted, action Action) 
 	case rec.Once:
 		azure = live.TagsInAzure()
 	default:
-		return live.KeepFixed(document.Merge(live.InAzure(spec), rec.Earlier, spec))
+		return live.Sendable(live.KeepFixed(document.Merge(live.InAzure(spec), rec.Earlier, spec)), spec)
 	}
 	return document.Merge(azure, rec.Earlier, spec)
 }

@@ -20,7 +20,8 @@ func (c *cycle) follow() Action {
 	case !obj.Writable() || rec.Phase != Writing || succeeded(obj):
 		return c.stop()
 	case obj.Answered() && obj.Polling() && rec.Outcome == Sent:
-		if !obj.CanBlock() {
+		// An untyped status may not tell how the operation ends, so ASO follows it even so.
+		if !obj.CanBlock() && !obj.Untyped {
 			return c.stop()
 		}
 		rec.Outcome = Accepted
@@ -75,10 +76,10 @@ func (c *cycle) noteRefusal() {
 // confirmWrite also notes what the write did not mend: Azure keeps that its own way, and another write would never end it.
 func (c *cycle) confirmWrite() {
 	rec := &c.Record
-	if suspects := slices.Concat(rec.Tolerated, rec.Mending); len(suspects) > 0 {
+	if suspects := slices.Concat(rec.Tolerated, rec.Mending); len(suspects) > 0 || c.Object.Untyped {
 		rec.Tolerated = nil
 		for _, difference := range document.Differences(c.Object.InAzure(rec.Wrote), nil, rec.Wrote) {
-			if slices.Contains(suspects, difference.Digest) {
+			if c.Object.Untyped || slices.Contains(suspects, difference.Digest) {
 				rec.Tolerated = append(rec.Tolerated, difference.Digest)
 			}
 		}
@@ -100,7 +101,7 @@ func (c *cycle) confirm() {
 func (c *cycle) reportWrite() Action {
 	obj := c.Object
 	current := c.Record.Hash == c.wanted.Hash || (c.Record.Once && !c.reopens())
-	if succeeded(obj) && current && !obj.Status.Failed() && !obj.AwaitsApproval() {
+	if succeeded(obj) && current && c.Record.Exports == c.wanted.Exports && !obj.Status.Failed() && !obj.AwaitsApproval() {
 		return c.act(Leave)
 	}
 	action := c.waiting(Leave, c.activity())

@@ -42,16 +42,18 @@ func Next(observed Observed, wanted *Wanted, policy Policy, intent Intent, now t
 		return c.begin()
 	case c.Object.Terminating():
 		return c.terminating()
+	case c.Object.Unclaimed():
+		return c.awaitClaim()
 	case intent == Follow:
 		return c.follow()
 	case intent == Pause:
 		return c.pause()
 	case wanted == nil:
-		return c.remove()
+		return c.withExports(c.remove())
 	case intent == Discover:
-		return c.discover()
+		return c.withExports(c.discover())
 	}
-	action := c.apply()
+	action := c.withExports(c.apply())
 	if c.met(action.Failure) {
 		action.Failure, action.Waiting = nil, reading
 	}
@@ -67,7 +69,7 @@ func (c *cycle) begin() Action {
 		c.Record.Wrote = c.wanted.BornWith
 		return c.waiting(Rest, reading)
 	}
-	if turn := c.Turn(); turn != "" {
+	if turn := c.turn(); turn != "" {
 		return c.waiting(Leave, turn)
 	}
 	c.Object = c.wanted.Object
@@ -170,7 +172,7 @@ func (c *cycle) learnNotFound() bool {
 	case rec.Ownership == Foreign && c.borrowed():
 	default:
 		rec.Ownership, rec.Made, rec.Lost, rec.Guest = Probing, false, false, false
-		rec.Wrote, rec.Earlier, rec.Tolerated = nil, nil, nil
+		rec.Wrote, rec.Earlier, rec.Tolerated, rec.Stated = nil, nil, nil, nil
 	}
 	return true
 }

@@ -98,7 +98,7 @@ func (c *cycle) prove() (proof Proof, decided bool) {
 			return ProofParent, true
 		}
 		return "", e.Parent == ParentLost
-	case e.Value || (((c.Record.Ownership.Ours() && c.Record.Guest) || e.Remembered) && c.unchanged()):
+	case e.Value || c.Record.UniqueName || (((c.Record.Ownership.Ours() && c.Record.Guest) || e.Remembered) && c.unchanged()):
 		return ProofValue, true
 	}
 	return "", true
@@ -109,6 +109,9 @@ func (c *cycle) unchanged() bool {
 	ours := []document.Document{c.Record.Wrote, c.Record.Earlier, c.Object.Tidy(c.Object.Spec)}
 	if c.wanted != nil {
 		ours = append(ours, c.Object.Tidy(c.wanted.Object.Spec))
+	}
+	if c.Object.Untyped {
+		return c.uncontradicted(ours)
 	}
 	return slices.ContainsFunc(ours, func(spec document.Document) bool { return c.hasValues(spec, c.policy.Identifying) })
 }
@@ -148,10 +151,17 @@ func (c *cycle) fresh() bool {
 		readWithin(c.Object, rec, readAge<<min(rec.Rereads, maxRereads), c.now)
 }
 
+func (c *cycle) turn() string {
+	if c.wanted != nil && c.wanted.Waiting != "" {
+		return c.wanted.Waiting
+	}
+	return c.Turn()
+}
+
 // gate is the only way to a write or a deletion of a resource that has an object.
 // It returns the proof, or else what to do to get one.
 func (c *cycle) gate() (Proof, Action) {
-	switch turn := c.Turn(); {
+	switch turn := c.turn(); {
 	case turn != "":
 		return "", c.waiting(Rest, turn)
 	case !c.fresh():

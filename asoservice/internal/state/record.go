@@ -88,13 +88,20 @@ type Record struct {
 	// Reclaimed means that ASO has been asked once to take up an object that it ignored.
 	Reclaimed bool `json:"reclaimed,omitempty"`
 
-	// Keep means that someone asked, under the owner's previous controller, for the resource to outlive its object.
+	// APIVersion is an untyped object's. A write in another version could lose fields.
+	APIVersion string `json:"apiVersion,omitempty"`
+	// Exports is a hash of the exports that an untyped object has been given.
+	Exports string `json:"exports,omitempty"`
+	// UniqueName means that no one else would have given the resource its name.
+	UniqueName bool `json:"uniqueName,omitempty"`
+
+	// Keep means that someone asked, in an entry or under the owner's previous controller, for the resource to outlive its object.
 	Keep bool `json:"keep,omitempty"`
 	// Once means that a difference brings no write.
 	Once bool `json:"once,omitempty"`
 	// Amending means that such a resource is getting a write that leaves it as Azure has it, but for our tags.
 	Amending bool `json:"amending,omitempty"`
-	// Uses holds the Azure IDs that the spec named before an amendment left them out.
+	// Uses holds the Azure IDs that the spec named before an amendment or a write block left them out.
 	Uses []string `json:"uses,omitempty"`
 	// Made means that the resource has existed as ours.
 	Made bool `json:"made,omitempty"`
@@ -117,6 +124,8 @@ type Record struct {
 	Wrote document.Document `json:"wrote,omitempty"`
 	// Earlier is what Wrote was before the writes that are not confirmed.
 	Earlier document.Document `json:"earlier,omitempty"`
+	// Stated holds the values from a person that were written, and those of earlier writes that Azure has kept.
+	Stated document.Leaves `json:"stated,omitempty"`
 	// Mending holds the digests of the differences that the last write was for, and Tolerated those that outlasted it.
 	Mending   []string `json:"mending,omitempty"`
 	Tolerated []string `json:"tolerated,omitempty"`

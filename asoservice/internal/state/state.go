@@ -94,6 +94,12 @@ type Wanted struct {
 	Retag bool
 	// BornWith holds the tags that the resource got from us without a write of its own.
 	BornWith document.Document
+	// Stated holds the values that a person gave, in a patch or an entry.
+	Stated document.Leaves
+	// Waiting, if set, says what has to come before any write.
+	Waiting string
+	// Exports is a hash of an untyped object's exports, or "".
+	Exports string
 }
 
 // Observed is all that is known about a resource and its neighbours.
@@ -170,6 +176,8 @@ type Action struct {
 	Trouble Trouble
 	// OldTags is set for a resource that is fit for use, and lacks only an edit of its tags. Waiting and Failure are about that.
 	OldTags bool
+	// Lacks and Keeps are the paths of the stated values that will not reach Azure, and of former ones that stay there.
+	Lacks, Keeps []string
 	// Unread is a failure to read a resource that is ready as far as is known.
 	Unread *aso.Failure
 	// After, if not zero, is when to decide again though nothing changes.

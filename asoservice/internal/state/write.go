@@ -44,6 +44,9 @@ func (c *cycle) write(proof Proof, differences []document.Difference) Action {
 	}
 	rec.Guest = c.guest()
 	c.noteUses()
+	if !rec.Amending && len(c.wanted.Stated) > 0 {
+		rec.Stated = rec.Stated.Plus(c.wanted.Stated)
+	}
 	rec.Earlier, rec.Wrote = rec.Written(), c.retractable(c.tagged(c.Object.Tidy(c.wanted.Object.Spec)))
 	if !rec.Ownership.Ours() {
 		rec.Ownership = Created

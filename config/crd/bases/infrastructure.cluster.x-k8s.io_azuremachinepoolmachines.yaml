@@ -227,6 +227,39 @@ spec:
                 description: Remembered is a copy of the annotations that the manager
                   keeps on this object, in case they are dropped.
                 type: object
+              resources:
+                description: Resources has a line for each entry of spec.resources.
+                items:
+                  description: ResourceStatus is the state of one entry of spec.resources.
+                  properties:
+                    id:
+                      description: ID is set while the resource exists in Azure and
+                        is the cluster's.
+                      type: string
+                    kept:
+                      description: Kept is true if the resource will outlive this
+                        object.
+                      type: boolean
+                    kind:
+                      description: Kind is the entry's.
+                      type: string
+                    message:
+                      description: Message says what it waits for, or what is wrong.
+                      type: string
+                    name:
+                      description: Name is the entry's.
+                      type: string
+                    ready:
+                      description: Ready is true while the resource is as the entry
+                        has it.
+                      type: boolean
+                  required:
+                  - kind
+                  - name
+                  - ready
+                  type: object
+                maxItems: 256
+                type: array
               version:
                 description: Version is the Node's Kubernetes version.
                 type: string

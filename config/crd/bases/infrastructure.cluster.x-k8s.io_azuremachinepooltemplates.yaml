@@ -106,6 +106,41 @@ spec:
                         - Flexible
                         - Uniform
                         type: string
+                      patches:
+                        description: Patches are merged, in order, into the ASO objects
+                          that the provider builds for this object.
+                        items:
+                          description: Patch changes ASO objects that the provider
+                            builds.
+                          properties:
+                            patch:
+                              description: Patch has the field spec. Objects merge,
+                                lists of named entries merge by name, and null removes
+                                a field.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            target:
+                              description: Target selects the objects.
+                              properties:
+                                kind:
+                                  description: Kind is ASO's, such as NatGateway.
+                                  maxLength: 63
+                                  minLength: 1
+                                  type: string
+                                name:
+                                  description: Name is the resource's name in Azure.
+                                    Without it, every object of the kind is patched.
+                                  maxLength: 260
+                                  type: string
+                              required:
+                              - kind
+                              type: object
+                          required:
+                          - patch
+                          - target
+                          type: object
+                        maxItems: 64
+                        type: array
                       platformFaultDomainCount:
                         description: PlatformFaultDomainCount is the number of fault
                           domains to spread over. Defaults to 1 for Flexible, and
@@ -122,6 +157,14 @@ spec:
                         items:
                           type: string
                         maxItems: 10000
+                        type: array
+                      resources:
+                        description: Resources are ASO objects of any kind and version,
+                          which live and die with this object.
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 256
                         type: array
                       roleAssignmentName:
                         description: RoleAssignmentName is the older form of systemAssignedIdentityRole.name.

@@ -460,9 +460,50 @@ spec:
                 required:
                 - osType
                 type: object
+              patches:
+                description: Patches are merged, in order, into the ASO objects that
+                  the provider builds for this object.
+                items:
+                  description: Patch changes ASO objects that the provider builds.
+                  properties:
+                    patch:
+                      description: Patch has the field spec. Objects merge, lists
+                        of named entries merge by name, and null removes a field.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    target:
+                      description: Target selects the objects.
+                      properties:
+                        kind:
+                          description: Kind is ASO's, such as NatGateway.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: Name is the resource's name in Azure. Without
+                            it, every object of the kind is patched.
+                          maxLength: 260
+                          type: string
+                      required:
+                      - kind
+                      type: object
+                  required:
+                  - patch
+                  - target
+                  type: object
+                maxItems: 64
+                type: array
               providerID:
                 description: ProviderID identifies the VM. The controller sets it.
                 type: string
+              resources:
+                description: Resources are ASO objects of any kind and version, which
+                  live and die with this object.
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                maxItems: 256
+                type: array
               roleAssignmentName:
                 description: RoleAssignmentName is the older form of systemAssignedIdentityRole.name.
                 type: string
@@ -715,6 +756,39 @@ spec:
                 description: Remembered is a copy of the annotations that the manager
                   keeps on this object, in case they are dropped.
                 type: object
+              resources:
+                description: Resources has a line for each entry of spec.resources.
+                items:
+                  description: ResourceStatus is the state of one entry of spec.resources.
+                  properties:
+                    id:
+                      description: ID is set while the resource exists in Azure and
+                        is the cluster's.
+                      type: string
+                    kept:
+                      description: Kept is true if the resource will outlive this
+                        object.
+                      type: boolean
+                    kind:
+                      description: Kind is the entry's.
+                      type: string
+                    message:
+                      description: Message says what it waits for, or what is wrong.
+                      type: string
+                    name:
+                      description: Name is the entry's.
+                      type: string
+                    ready:
+                      description: Ready is true while the resource is as the entry
+                        has it.
+                      type: boolean
+                  required:
+                  - kind
+                  - name
+                  - ready
+                  type: object
+                maxItems: 256
+                type: array
               vmState:
                 description: VMState is the VM's provisioning state.
                 type: string

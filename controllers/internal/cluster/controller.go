@@ -29,7 +29,8 @@ const (
 
 // reconciler is what outlasts a session.
 type reconciler struct {
-	move moveCheck
+	// unlabelled holds, for a set of kinds, the CRDs that clusterctl move would not see.
+	unlabelled *utilcache.Expiring
 	// firstTries holds when this manager first did something for a cluster.
 	firstTries *utilcache.Expiring
 	// kubeconfigs holds, by UID, the way to each cluster's workload cluster.
@@ -41,8 +42,9 @@ func Setup(ctx context.Context, mgr ctrl.Manager, e *owner.Env) error {
 	b := ctrl.NewControllerManagedBy(mgr).WithOptions(owner.Workers(e.ClusterConcurrency)).
 		For(&infrav1.AzureCluster{}, owner.OnEdit()).Owns(&corev1.Secret{})
 	watchMembers(e, b)
+	e.ASO.WatchEntries(b, &infrav1.AzureCluster{})
 	e.WatchCatalog(credentials.Watch(e, e.WatchCluster(b, list), list), list)
-	r := &reconciler{firstTries: utilcache.NewExpiring(), kubeconfigs: utilcache.NewExpiring()}
+	r := &reconciler{unlabelled: utilcache.NewExpiring(), firstTries: utilcache.NewExpiring(), kubeconfigs: utilcache.NewExpiring()}
 	release := func(ctx context.Context, gone ctrl.Request) (ctrl.Result, error) {
 		return credentials.Release(ctx, e, gone)
 	}
@@ -142,9 +144,18 @@ func (s *session) resolve(ctx context.Context) (err error) {
 	return nil
 }
 
+func (s *session) resolveExtras(ctx context.Context) error {
+	in := resources.ExtrasInput(s.in.Specs, s.AzureCluster, nil)
+	in.NetworkPending = !s.in.VnetKnown
+	return s.ResolveExtras(ctx, in)
+}
+
 func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 	s.prepareSurvey(ctx)
 	if err := s.resolve(ctx); err != nil {
+		return asoservice.ResultOf(err)
+	}
+	if err := s.resolveExtras(ctx); err != nil {
 		return asoservice.ResultOf(err)
 	}
 	s.Note(owner.ConditionDefaults, "CatalogIncomplete", s.in.Specs.Warnings())
@@ -155,13 +166,13 @@ func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 	if err := s.Save(ctx); err != nil {
 		return asoservice.ResultOf(err)
 	}
-	if err := errors.Join(s.countMembers(ctx), s.ensureCredential(ctx)); err != nil {
+	if err := errors.Join(s.countMembers(ctx), s.ensureCredential(ctx), credentials.EnsureIn(ctx, s.Session, s.in.Specs, nil)); err != nil {
 		return asoservice.ResultOf(err)
 	}
 
 	report := resources.ClusterTable.Reconcile(ctx, s.ASO, s.scope())
 	result, live := s.Report(report), resources.FromSpec(report)
-	s.noteGuests(live, result.Done())
+	s.ReportEntries(report)
 	result = result.And(asoservice.Result{Err: errors.Join(s.keepGroupsForUsers(ctx, live), credentials.ReportSignIn(ctx, s.Session, live))})
 	conditions.Set(s.AzureCluster, result.Condition(conditionNetwork))
 	if !result.Done() {

@@ -45,6 +45,9 @@ func (s *session) Discover(ctx context.Context) asoservice.Result {
 	if result := s.takeSurvey(ctx); !result.Done() || !resolved || s.KeepsResources() || (!owner.HasPins(s.AzureCluster) && !s.AzureCluster.Status.Provisioned()) {
 		return result
 	}
+	if err := asoservice.ResultOf(s.resolveExtras(ctx)).Err; err != nil {
+		return asoservice.Result{Err: err}
+	}
 	report := resources.ClusterDeletionTable.Discover(ctx, s.ASO, s.scope())
 	if result := report.Result(); !result.Done() {
 		return result
@@ -71,10 +74,10 @@ func (s *session) ownGroups(ctx context.Context) ([]string, error) {
 }
 
 // keepGroupsForUsers keeps a group of ours that holds a resource that the spec names and that is the user's.
-func (s *session) keepGroupsForUsers(ctx context.Context, live []asoservice.Object) error {
+func (s *session) keepGroupsForUsers(ctx context.Context, live []client.Object) error {
 	theirs := s.in.Specs.NamedResources()
 	for _, obj := range live {
-		if asoservice.Outlives(obj) && !asoservice.Observe(obj).Absent {
+		if asoservice.Outlives(obj) && asoservice.StateOf(obj) != asoservice.Probing && !asoservice.Observe(obj).Absent {
 			theirs = append(theirs, resources.ID(obj))
 		}
 	}

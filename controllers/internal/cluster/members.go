@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"sigs.k8s.io/cluster-api/util/conditions"
@@ -17,6 +18,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 )
 
 // conditionMachineCredentials is false while machines have a credential in their azure.json that has since changed.
@@ -27,7 +29,7 @@ func watchMembers(e *owner.Env, b *builder.Builder) {
 	concerned := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, member client.Object) []ctrl.Request {
 		clusters := &infrav1.AzureClusterList{}
 		requests := e.Requests(ctx, clusters, member.GetNamespace(), owner.ByCluster, owner.ClusterNameOf(member))
-		if len(requests) > 0 && (owner.Deleting(&clusters.Items[0]) || oldTags(member) > 0 ||
+		if len(requests) > 0 && (owner.Deleting(&clusters.Items[0]) || oldTags(member) > 0 || len(keptIDs(member)) > 0 ||
 			conditions.Has(&clusters.Items[0], owner.ConditionTags) || conditions.Has(&clusters.Items[0], conditionMachineCredentials)) {
 			return requests
 		}
@@ -40,14 +42,26 @@ func watchMembers(e *owner.Env, b *builder.Builder) {
 	for _, kind := range kinds {
 		b.Watches(kind, concerned, builder.WithPredicates(predicate.Funcs{
 			CreateFunc: func(event.CreateEvent) bool { return false },
-			UpdateFunc: func(e event.UpdateEvent) bool { return oldTags(e.ObjectOld) != oldTags(e.ObjectNew) },
+			UpdateFunc: func(e event.UpdateEvent) bool {
+				return oldTags(e.ObjectOld) != oldTags(e.ObjectNew) || !slices.Equal(keptIDs(e.ObjectOld), keptIDs(e.ObjectNew))
+			},
 		}))
 	}
 }
 
 func oldTags(member client.Object) int { return int(member.(infrav1.Owner).State().OldTags) }
 
-// countMembers adds up what an edit of the tags or of the credential has yet to reach.
+// keptIDs returns the resources of a member's entries that will outlive it.
+func keptIDs(member client.Object) (ids []string) {
+	for _, line := range member.(infrav1.Owner).State().Resources {
+		if line.Kept && line.ID != "" {
+			ids = append(ids, line.ID)
+		}
+	}
+	return ids
+}
+
+// countMembers adds up what an edit of the tags or of the credential has yet to reach, and keeps the group for what they keep.
 func (s *session) countMembers(ctx context.Context) error {
 	members, err := s.Members(ctx, s.AzureCluster.Namespace, s.ClusterName)
 	poolMachines := &infrav1.AzureMachinePoolMachineList{}
@@ -63,6 +77,7 @@ func (s *session) countMembers(ctx context.Context) error {
 		}
 	}
 	for _, member := range members {
+		s.keepGroupsWith(resources.OurIDs(s.seen.groups), keptIDs(member), "which is to outlive "+member.GetName())
 		switch typed := member.(type) {
 		case *infrav1.AzureMachine:
 			count(typed, typed.Spec.Identity)

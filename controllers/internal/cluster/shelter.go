@@ -50,7 +50,7 @@ func (s *session) findDoomed(ctx context.Context) (err error) {
 			}
 			if _, first := s.firstTry("keep " + group); first {
 				s.ASO.Event(s.Object, nil, corev1.EventTypeNormal, reasonKept, fmt.Sprintf(
-					"ResourceGroup %s stays, since Cluster %s/%s has %s in it", path.Base(group), obj.GetNamespace(), owner.ClusterNameOf(obj), obj.AzureName()))
+					"ResourceGroup %s stays, since Cluster %s/%s has %s in it", path.Base(group), obj.GetNamespace(), owner.ClusterNameOf(obj), asoservice.AzureName(obj)))
 			}
 			s.in.Sheltering.Insert(strings.ToLower(group), asoservice.ParentID(obj))
 		}

@@ -5,23 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
-	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
-	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
 // When a cluster's deletion begins, the survey notes what only its machines and its API server can tell:
@@ -106,25 +99,4 @@ func (s *session) firstTry(activity string) (at time.Time, first bool) {
 	}
 	s.reconciler.firstTries.Set(key, time.Now(), time.Hour)
 	return time.Now(), true
-}
-
-func (s *session) namedByMachines(ctx context.Context) (ids []string, _ error) {
-	templates := &infrav1.AzureMachineTemplateList{}
-	members, err := s.Members(ctx, s.AzureCluster.Namespace, s.ClusterName)
-	err = errors.Join(err, s.Find(ctx, templates, s.AzureCluster.Namespace, owner.ByCluster, s.ClusterName))
-	for i := range templates.Items {
-		ids = append(ids, machinespec.NamedResources(&templates.Items[i].Spec.Template.Spec)...)
-	}
-	ownSets := sets.New[string]()
-	for _, member := range members {
-		switch typed := member.(type) {
-		case *infrav1.AzureMachine:
-			ids = append(ids, machinespec.NamedResources(&typed.Spec)...)
-		case *infrav1.AzureMachinePool:
-			ids = append(ids, poolspec.NamedResources(&typed.Spec)...)
-			ownSets.Insert(strings.ToLower(typed.Spec.ProviderID))
-		}
-	}
-	// A machine may name the scale set of one of the cluster's own pools.
-	return slices.DeleteFunc(ids, func(id string) bool { return ownSets.Has(strings.ToLower(specs.ProviderID(id))) }), err
 }

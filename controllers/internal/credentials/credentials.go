@@ -85,9 +85,9 @@ func Ensure(ctx context.Context, s *owner.Session, cluster *clusterspec.Cluster)
 	return Protect(ctx, s.Client, s.Writer, client.ObjectKeyFromObject(s.Object), s.AzureCluster.IdentityKeys()...)
 }
 
-// EnsureIn gives a machine or a pool ASO's Secrets for other subscriptions. From then on, the AzureCluster keeps them current.
+// EnsureIn makes ASO's Secrets for some other subscriptions, and for those of the owner's entries. From then on, the AzureCluster keeps them current.
 func EnsureIn(ctx context.Context, s *owner.Session, cluster *clusterspec.Cluster, subscriptions []string) error {
-	for _, subscription := range subscriptions {
+	for _, subscription := range append(subscriptions, s.Extras.Subscriptions()...) {
 		if _, err := ensureCopy(ctx, s, cluster, subscription); err != nil {
 			return err
 		}
@@ -100,19 +100,20 @@ func subscriptionsOf(ctx context.Context, s *owner.Session, cluster *clusterspec
 	secrets := &corev1.SecretList{}
 	peerings, err := asoservice.List[*network.VirtualNetworksVirtualNetworkPeering](ctx, s.ASO, s.AzureCluster)
 	err = errors.Join(err, s.Find(ctx, secrets, s.AzureCluster.Namespace, byCredentialOwner, s.AzureCluster.Name))
-	subscriptions, peered := sets.New(""), cluster.OtherSubscriptions(resources.IDs(peerings)...)
+	entries, entriesErr := s.ASO.EntryObjects(ctx, s.AzureCluster, resources.EntryKindsOf(s.AzureCluster))
+	subscriptions, peered := sets.New(""), cluster.OtherSubscriptions(append(resources.IDs(peerings), resources.IDs(entries)...)...)
 	if !s.External() {
 		subscriptions.Insert(cluster.HubSubscriptions()...)
 	}
 	for _, secret := range secrets.Items {
 		other, isOther := strings.CutPrefix(secret.Name, specs.CredentialName(s.ClusterName, "")+"-")
 		_, listed := s.AzureCluster.OtherIdentities()[other]
-		// An identity that has left the spec together with its peering has still to delete that.
+		// An identity that has left the spec together with its peering or entry has still to delete that.
 		if lastTask := !listed && secret.Annotations[listedAnnotation] == "true" && slices.Contains(peered, other); isOther && !lastTask {
 			subscriptions.Insert(other)
 		}
 	}
-	return sets.List(subscriptions), err
+	return sets.List(subscriptions), errors.Join(err, entriesErr)
 }
 
 // ensureCopy writes ASO's Secret for one subscription. If ASO's copy has outlasted the identity's own Secret, it says so.

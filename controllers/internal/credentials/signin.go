@@ -20,7 +20,7 @@ const conditionSignedIn = "SignedIn"
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=azureclusteridentities/status,verbs=patch
 
 // ReportSignIn tells each of the cluster's identities what ASO's latest answer with it was.
-func ReportSignIn(ctx context.Context, s *owner.Session, live []asoservice.Object) (err error) {
+func ReportSignIn(ctx context.Context, s *owner.Session, live []client.Object) (err error) {
 	latest, others := map[client.ObjectKey]asoservice.Observation{}, s.AzureCluster.OtherIdentities()
 	for _, obj := range live {
 		key, listed := others[specs.Subscription(resources.ID(obj))]

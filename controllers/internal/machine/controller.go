@@ -27,6 +27,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
 	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 )
 
@@ -45,6 +46,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, e *owner.Env) error {
 			return e.Requests(ctx, &infrav1.AzureMachineList{}, set.GetNamespace(), byAvailabilitySet, resources.ID(set.(asoservice.Object)))
 		}))
 	e.WatchCatalog(e.WatchCluster(b, list), list)
+	e.ASO.WatchEntries(b, &infrav1.AzureMachine{})
 	return errors.Join(
 		owner.Index(ctx, mgr, owner.ByCluster, owner.ClusterNameOf[*infrav1.AzureMachine]),
 		owner.Index(ctx, mgr, owner.ByCluster, func(m *clusterv1.Machine) string { return m.Spec.ClusterName }),
@@ -101,6 +103,10 @@ func (s *session) resolve(ctx context.Context) (err error) {
 	return asoservice.Invalid(err)
 }
 
+func (s *session) resolveExtras(ctx context.Context) error {
+	return s.ResolveExtras(ctx, resources.ExtrasInput(s.input.Cluster, s.azureMachine, s.In.Specs))
+}
+
 func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 	template, cloned := s.azureMachine.Annotations[clusterv1.TemplateClonedFromNameAnnotation]
 	// Cluster API gives a random suffix to each machine that it makes from a template.
@@ -134,6 +140,8 @@ func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 	}
 	report := s.Apply(ctx, s.Table)
 	result, nics := s.Report(report).And(set), asoservice.Live[*network.NetworkInterface](report)
+
+	s.ReportEntries(report)
 
 	status := &s.azureMachine.Status
 	status.VMState = cmp.Or(s.State(), status.VMState)
@@ -176,6 +184,9 @@ func (s *session) prepare(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := s.resolveExtras(ctx); err != nil {
+		return err
+	}
 	s.Note(owner.ConditionDefaults, "CatalogIncomplete", s.In.Specs.Warnings())
 	s.Annotate(infrav1.PinnedAnnotation, s.In.Specs.Pins())
 	if err := s.Save(ctx); err != nil {
@@ -204,10 +215,11 @@ func (s *session) unappliedEdits(nics []*network.NetworkInterface) (edits []stri
 	if hardware := s.In.Live.Status.HardwareProfile; hardware != nil && !strings.EqualFold(string(ptr.Deref(hardware.VmSize, "")), s.azureMachine.Spec.VMSize) {
 		edits = append(edits, fmt.Sprintf("spec.vmSize: the VM is a %s; %s", ptr.Deref(hardware.VmSize, ""), advice))
 	}
-	if !s.Specs.LiveTags && s.In.TagsEdited() {
+	if !s.Specs.LiveTags && s.Scope().TagsEdited() {
 		edits = append(edits, "additionalTags: the VM has the tags that it was made with; "+advice+", or turn on the feature gate LiveTags")
 	}
 	for _, wanted := range s.In.Specs.NetworkInterfaces() {
+		wanted, _ = extra.Apply(s.Extras, wanted) // The table reports a patch that cannot be applied.
 		if nic := specs.WithID(nics, resources.ID(wanted)); nic != nil && !equality.Semantic.DeepEqual(wanted.Spec.DnsSettings, nic.Spec.DnsSettings) {
 			edits = append(edits, "spec.dnsServers: the NIC has the servers that it was made with; "+advice)
 		}
@@ -225,6 +237,9 @@ func (s *session) Discover(ctx context.Context) asoservice.Result {
 	}
 	if started := owner.HasPins(s.azureMachine) || s.In.Existed; !started || s.resolve(ctx) != nil {
 		return asoservice.Result{}
+	}
+	if err := asoservice.ResultOf(s.resolveExtras(ctx)).Err; err != nil {
+		return asoservice.Result{Err: err}
 	}
 	return s.DiscoverVM(ctx)
 }

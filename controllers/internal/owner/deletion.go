@@ -1,6 +1,7 @@
 package owner
 
 import (
+	"cmp"
 	"context"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,7 +24,9 @@ func (s *Session) AwaitSurvey() asoservice.Result {
 
 // FindDoomed notes the group that a machine or a pool leaves its resources to, if its whole cluster is going.
 func (s *Session) FindDoomed(ctx context.Context) (err error) {
-	if s.AzureCluster != nil && s.ClusterDeleting() && !s.KeepsResources() {
+	// An entry could not be deleted while a VM that uses it waits for the group, which waits for the entry's owner.
+	hasEntries := len(resources.EntryKindsOf(cmp.Or(s.PausedWith, s.Object))) > 0
+	if s.AzureCluster != nil && s.ClusterDeleting() && !s.KeepsResources() && !hasEntries {
 		s.Doomed, err = s.DoomedGroup(ctx)
 	}
 	return err

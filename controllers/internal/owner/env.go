@@ -64,10 +64,10 @@ func NewEnv(ctx context.Context, mgr ctrl.Manager, options Options) (_ *Env, err
 		NewNames: utilcache.NewExpiring(), statusWrites: utilcache.NewExpiring(),
 		locks: keymutex.NewHashed(256), secretLocks: keymutex.NewHashed(256),
 	}
-	e.ASO.OnOrphan = func(orphan asoservice.Object) { orphansTotal.WithLabelValues(kinds.Of(orphan).Kind).Inc() }
+	e.ASO.OnOrphan = func(orphan client.Object) { orphansTotal.WithLabelValues(kinds.Of(orphan).Kind).Inc() }
 	e.ASO.Follows = e.Serves
 	e.Secrets, err = newSecretWatcher(ctx, mgr.GetConfig(), options.SyncPeriod)
-	return e, errors.Join(err, registerMetrics(e),
+	return e, errors.Join(err, registerMetrics(e), e.ASO.EnableEntries(options.Namespace),
 		Index(ctx, mgr, ByCluster, ClusterNameOf[*infrav1.AzureCluster]),
 		Index(ctx, mgr, ByCluster, ClusterNameOf[*infrav1.AzureMachineTemplate]),
 	)

@@ -31,7 +31,7 @@ const (
 
 // rememberedAnnotations are the manager's own, of which the status holds a copy.
 var rememberedAnnotations = []string{
-	infrav1.PinnedAnnotation, infrav1.ClusterIDAnnotation, GuestsAnnotation, InitializedAnnotation, SurveyAnnotation, RevisionAnnotation,
+	infrav1.PinnedAnnotation, infrav1.ClusterIDAnnotation, infrav1.KindsAnnotation, GuestsAnnotation, InitializedAnnotation, SurveyAnnotation, RevisionAnnotation,
 	resources.ModelAnnotation, resources.FirstModelAnnotation, resources.SearchedAnnotation, resources.ZoneAnnotation, resources.CreatedAnnotation,
 }
 
@@ -66,7 +66,7 @@ func (s *Session) marks() asoservice.Marks {
 		marks.Labels[clusterv1.WatchLabel] = s.WatchFilter
 	}
 	if s.AzureCluster != nil {
-		marks.Granted, marks.Guests = IDList(s.AzureCluster, infrav1.AdoptAnnotation), IDList(s.AzureCluster, GuestsAnnotation)
+		marks.Granted, marks.Guests = IDList(s.AzureCluster, infrav1.AdoptAnnotation), IDList(s.Object, GuestsAnnotation)
 		marks.WayOut = s.wayOut
 	}
 	return marks

@@ -61,7 +61,7 @@ func (c census) Collect(out chan<- prometheus.Metric) {
 	defer cancel()
 	// Before the cache has started there is nothing to count.
 	resources := map[[3]string]float64{}
-	objects, _ := kinds.List(ctx, c.Client, client.UnsafeDisableDeepCopy)
+	objects, _ := c.ASO.All(ctx)
 	for _, obj := range objects {
 		resources[[3]string{kinds.Of(obj).Kind, string(asoservice.StateOf(obj)), asoservice.Observe(obj).Phase}]++
 	}

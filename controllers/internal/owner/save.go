@@ -111,5 +111,8 @@ func withoutProgress(obj infrav1.Owner) infrav1.Owner {
 		}
 	}
 	outline.SetConditions(kept)
+	for i := range outline.State().Resources {
+		outline.State().Resources[i].Message = ""
+	}
 	return outline
 }

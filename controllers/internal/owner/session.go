@@ -16,6 +16,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
 )
 
 // Session is one reconcile of one owner.
@@ -31,8 +32,10 @@ type Session struct {
 	AzureCluster *infrav1.AzureCluster
 	// Doomed is the group whose deletion takes its contents with it, or "".
 	Doomed string
+	// Extras is nil until ResolveExtras has succeeded.
+	Extras *extra.Extras
 	// PausedWith, if set, is another object whose pause this one shares.
-	PausedWith client.Object
+	PausedWith infrav1.Owner
 	// NamespaceDeleting is set while the object's namespace is being deleted.
 	NamespaceDeleting bool
 	// MembersOldTags is, for an AzureCluster, the sum of its machines' and pools' status.oldTags.
@@ -113,7 +116,10 @@ func (s *Session) External() bool {
 
 // Base returns what every table reads.
 func (s *Session) Base() resources.Base {
-	return resources.Base{Object: s.Object, Stamps: s.marks(), Deleting: Deleting(s.Object), LiveTags: s.Specs.LiveTags, Keep: s.KeepsResources(), Doomed: s.Doomed, Heir: s.AzureCluster}
+	return resources.Base{
+		Object: s.Object, Stamps: s.marks(), Deleting: Deleting(s.Object), LiveTags: s.Specs.LiveTags, Keep: s.KeepsResources(), Doomed: s.Doomed, Heir: s.AzureCluster,
+		Extras: s.Extras, EntryKinds: resources.EntryKindsOf(s.Object),
+	}
 }
 
 // ClusterDeleting does not wait for a namespace's deletion to reach the Cluster: it may reach a machine first.

@@ -26,6 +26,8 @@ const (
 	ConditionSpecApplied = "SpecApplied"
 	// ConditionTags is false while an edit of the tags has yet to reach some resources.
 	ConditionTags = "TagsCurrent"
+	// conditionPatches is false while Azure stays otherwise than a patch or an entry has it.
+	conditionPatches = "PatchesApplied"
 	// conditionReachable is false while ASO cannot read a resource that was ready when it last could.
 	conditionReachable = "AzureReachable"
 

@@ -61,7 +61,7 @@ func viewCluster(cluster *clusterv1.Cluster) clusterView {
 // azureClusterView is what the reconcilers of machines and pools read of an AzureCluster.
 type azureClusterView struct {
 	generation                       int64
-	annotations, cluster             string
+	annotations, cluster, entries    string
 	provisioned, deleting, finalized bool
 }
 
@@ -69,6 +69,7 @@ func viewAzureCluster(azureCluster *infrav1.AzureCluster) azureClusterView {
 	return azureClusterView{
 		generation:  azureCluster.Generation,
 		annotations: fmt.Sprint(azureCluster.Annotations),
+		entries:     EntryIDs(azureCluster),
 		deleting:    Deleting(azureCluster),
 		finalized:   len(azureCluster.Finalizers) > 0,
 		cluster:     ClusterNameOf(azureCluster),

@@ -86,6 +86,7 @@ func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 
 	report := resources.PoolTable.Reconcile(ctx, s.ASO, s.scope())
 	result := s.Report(report).And(asoservice.ResultOf(s.pool.Blocked))
+	s.ReportEntries(report)
 	if sets := asoservice.Live[*resources.ScaleSet](report); len(sets) > 0 {
 		s.pool.Set = sets[0]
 	}
@@ -116,6 +117,9 @@ func (s *session) prepare(ctx context.Context) error {
 	if err := errors.Join(s.pool.resolve(ctx, s.Session, true), s.loadMembers(ctx)); err != nil {
 		return err
 	}
+	if err := s.resolveExtras(ctx); err != nil {
+		return err
+	}
 	s.pool.Complete, s.pool.Blocked = s.pool.withBootstrapData(ctx, s.Env)
 	status := &s.pool.AzurePool.Status
 	status.Backoff = s.pool.NextBackoff()
@@ -135,6 +139,10 @@ func (s *session) prepare(ctx context.Context) error {
 		return err
 	}
 	return errors.Join(s.EnsureVMSecrets(ctx, s.pool.Specs.Secrets()), credentials.EnsureIn(ctx, s.Session, s.pool.input.Cluster, s.pool.Specs.RoleSubscriptions()))
+}
+
+func (s *session) resolveExtras(ctx context.Context) error {
+	return s.ResolveExtras(ctx, resources.ExtrasInput(s.pool.input.Cluster, s.pool.AzurePool, s.pool.Specs))
 }
 
 // planSearch picks the instances of a Uniform set to look for, or notes that all are known.
@@ -180,6 +188,9 @@ func (s *session) Discover(ctx context.Context) asoservice.Result {
 	}
 	if (!owner.HasPins(s.pool.AzurePool) && s.pool.AzurePool.Spec.ProviderID == "") || s.KeepsResources() || s.pool.resolve(ctx, s.Session, false) != nil {
 		return asoservice.Result{}
+	}
+	if err := asoservice.ResultOf(s.resolveExtras(ctx)).Err; err != nil {
+		return asoservice.Result{Err: err}
 	}
 	return resources.PoolTable.Discover(ctx, s.ASO, s.scope()).Result()
 }

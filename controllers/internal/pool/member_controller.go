@@ -108,6 +108,9 @@ func (s *memberSession) Reconcile(ctx context.Context) asoservice.Result {
 		if err := s.EnsureVMSecrets(ctx, s.In.Specs.Secrets()); err != nil {
 			return asoservice.ResultOf(err)
 		}
+		if err := s.ResolveExtras(ctx, resources.MemberInput(s.pool.input.Cluster, s.pool.AzurePool, s.In.Specs)); err != nil {
+			return asoservice.ResultOf(err)
+		}
 		result = s.Report(s.Apply(ctx, s.Table))
 	case s.In.Existed:
 		result = s.Report(s.Apply(ctx, resources.InstanceTable))

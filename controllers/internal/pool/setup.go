@@ -112,6 +112,7 @@ func (e *reconciler) setupPoolController(ctx context.Context, mgr ctrl.Manager) 
 			return requests
 		}))
 	e.WatchCatalog(e.WatchCluster(b, list), list)
+	e.ASO.WatchEntries(b, &infrav1.AzureMachinePool{})
 	return errors.Join(e.ASO.Watch(ctx, b, resources.PoolTable.Kinds()...), b.Complete(owner.WithSession(e.Env, e.reconcilePool, nil)))
 }
 
@@ -124,7 +125,8 @@ func (e *reconciler) setupMemberController(ctx context.Context, mgr ctrl.Manager
 		Watches(&infrav1.AzureMachinePool{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, pool client.Object) []ctrl.Request {
 			return e.Requests(ctx, &infrav1.AzureMachinePoolMachineList{}, pool.GetNamespace(), byPool, format.MustFormatValue(pool.GetName()))
 		}), owner.OnChange(func(pool *infrav1.AzureMachinePool) string {
-			return fmt.Sprint(pool.Annotations[resources.ModelAnnotation], annotations.HasPaused(pool), owner.Deleting(pool), owner.NameOfOwner(pool, "MachinePool"), instancesMissing(pool))
+			return fmt.Sprint(pool.Annotations[resources.ModelAnnotation], annotations.HasPaused(pool), owner.Deleting(pool), owner.NameOfOwner(pool, "MachinePool"), instancesMissing(pool),
+				owner.EntryIDs(pool), pool.Spec.Patches)
 		})).
 		WatchesRawSource(e.workloads.GetClusterSource("azuremachinepoolmachine", e.InCluster(list)))
 	if err := e.ASO.Watch(ctx, e.WatchCluster(b, list), resources.VMTable(nil).Kinds()...); err != nil {

@@ -20,6 +20,12 @@ import (
 	availability "github.com/Azure/azure-service-operator/v2/api/compute/v20241101"
 	availabilityhub "github.com/Azure/azure-service-operator/v2/api/compute/v20241101/storage"
 	availabilityhook "github.com/Azure/azure-service-operator/v2/api/compute/v20241101/webhook"
+	identityext "github.com/Azure/azure-service-operator/v2/api/managedidentity/customizations"
+	identity2018 "github.com/Azure/azure-service-operator/v2/api/managedidentity/v1api20181130"
+	identity2018hook "github.com/Azure/azure-service-operator/v2/api/managedidentity/v1api20181130/webhook"
+	managedidentity "github.com/Azure/azure-service-operator/v2/api/managedidentity/v1api20230131"
+	identityhub "github.com/Azure/azure-service-operator/v2/api/managedidentity/v1api20230131/storage"
+	identityhook "github.com/Azure/azure-service-operator/v2/api/managedidentity/v1api20230131/webhook"
 	networkext "github.com/Azure/azure-service-operator/v2/api/network/customizations"
 	network2020 "github.com/Azure/azure-service-operator/v2/api/network/v1api20201101"
 	network2020hook "github.com/Azure/azure-service-operator/v2/api/network/v1api20201101/webhook"
@@ -75,6 +81,7 @@ var kinds = []kind{
 	{&diskhub.Disk{}, &computeext.DiskExtension{}, nil},
 	{&availabilityhub.AvailabilitySet{}, &computeext.AvailabilitySetExtension{}, nil},
 	{&authorizationhub.RoleAssignment{}, &authorizationext.RoleAssignmentExtension{}, configMaps},
+	{&identityhub.UserAssignedIdentity{}, &identityext.UserAssignedIdentityExtension{}, nil},
 }
 
 // served lists the versions that clients may write, with their webhooks.
@@ -107,8 +114,10 @@ var served = []*registration.KnownType{
 	withWebhooks(&disk.Disk{}, &diskhook.Disk{}),
 	withWebhooks(&availability.AvailabilitySet{}, &availabilityhook.AvailabilitySet{}),
 	withWebhooks(&authorization.RoleAssignment{}, &authorizationhook.RoleAssignment{}),
+	withWebhooks(&managedidentity.UserAssignedIdentity{}, &identityhook.UserAssignedIdentity{}),
 
-	// The versions that CAPZ wrote, for takeover.
+	// Older versions: those that CAPZ wrote, for takeover, and one for an entry to change from.
+	withWebhooks(&identity2018.UserAssignedIdentity{}, &identity2018hook.UserAssignedIdentity{}),
 	withWebhooks(&network2020.VirtualNetwork{}, &network2020hook.VirtualNetwork{}),
 	withWebhooks(&network2020.VirtualNetworksSubnet{}, &network2020hook.VirtualNetworksSubnet{}),
 	withWebhooks(&network2022.NatGateway{}, &network2022hook.NatGateway{}),
@@ -137,6 +146,7 @@ func newScheme() (*runtime.Scheme, error) {
 		disk.AddToScheme, diskhub.AddToScheme,
 		availability.AddToScheme, availabilityhub.AddToScheme,
 		authorization.AddToScheme, authorizationhub.AddToScheme,
+		managedidentity.AddToScheme, identityhub.AddToScheme, identity2018.AddToScheme,
 	)
 	scheme := runtime.NewScheme()
 	return scheme, builder.AddToScheme(scheme)

@@ -69,7 +69,11 @@ func allResources(owners []*render.Owner, borrowed sets.Set[loan]) map[string]pl
 
 func (p *Plan) add(action Action, r placed, count int, details ...string) {
 	if count > 0 {
-		p.Changes = append(p.Changes, Change{Action: action, Kind: r.Kind.Kind, Name: r.Name(), ID: r.ID, Count: count, Owner: r.owner.String(), Details: details})
+		change := Change{Action: action, Kind: r.Kind.Kind, Name: r.Name(), ID: r.ID, Count: count, Owner: r.owner.String(), Details: details}
+		if r.Entry != "" {
+			change.ID = "" // Only ASO can work it out.
+		}
+		p.Changes = append(p.Changes, change)
 	}
 }
 
@@ -78,7 +82,7 @@ func (p *Plan) compareResources(old, next map[string]placed, count int) {
 		before, existed := old[id]
 		after, wanted := next[id]
 		switch {
-		case !wanted && (before.Borrowed || before.Kind.Kind == "ResourceGroup" && before.owner.KeepsGroups):
+		case !wanted && (before.Borrowed || before.Kept || (before.Kind.Kind == "ResourceGroup" && before.Entry == "" && before.owner.KeepsGroups)):
 			p.add(Skip, before, count, "no longer used, and left in Azure")
 		case !wanted:
 			p.add(Delete, before, count, goesWith(before)...)
@@ -114,6 +118,9 @@ func (p *Plan) update(before, after placed, count int) {
 		default:
 			sent = append(sent, line)
 		}
+	}
+	for _, line := range diff(map[string]any{"tags": before.ClusterTags}, map[string]any{"tags": after.ClusterTags}) {
+		sent = append(sent, line+", if its kind takes tags")
 	}
 	if len(sent) > 0 {
 		p.add(Update, after, count, sent...)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/labels"
@@ -89,7 +88,7 @@ func (l Live) findBorrowed(ctx context.Context, namespace string, loans sets.Set
 	objects, err := kinds.List(ctx, l.Client, client.InNamespace(namespace), client.HasLabels{asoservice.ServiceLabel})
 	for _, obj := range objects {
 		if asoservice.StateOf(obj) == asoservice.Foreign {
-			loans.Insert(loan{namespace, obj.GetLabels()[clusterv1.ClusterNameLabel], strings.ToLower(genruntime.GetResourceIDOrDefault(obj))})
+			loans.Insert(loan{namespace, obj.GetLabels()[clusterv1.ClusterNameLabel], strings.ToLower(asoservice.AzureID(obj))})
 		}
 	}
 	return err

@@ -26,7 +26,7 @@ func (o *Object) Admit(old *Object, opts specs.Options) []Fault {
 		before = old.Typed
 	}
 	if rule, ours := admissions[o.Kind]; ours {
-		return o.faults(rule.Faults(o.Typed, before, opts).ToAggregate())
+		return o.faults(rule.Review(o.Typed, before, opts).Faults.ToAggregate())
 	}
 	return nil
 }

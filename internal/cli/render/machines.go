@@ -2,19 +2,20 @@ package render
 
 import (
 	"cmp"
-	bootstrapv1 "sigs.k8s.io/cluster-api/api/bootstrap/kubeadm/v1beta2"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
+	bootstrapv1 "sigs.k8s.io/cluster-api/api/bootstrap/kubeadm/v1beta2"
 	kubeadm "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
 	machinespec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/machine"
 	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
@@ -35,9 +36,13 @@ func (r *renderer) machine(in site, o *Object, machine *clusterv1.Machine) {
 	if !r.accept(azure, azure.Key, err) {
 		return
 	}
+	extras := r.extras(azure, azure.Key, resources.ExtrasInput(in.specs, azureMachine, m), in.entries)
+	if extras == nil {
+		return
+	}
 	r.warn(azure, m.Warnings())
 	r.claims = append(r.claims, claim{azure, in.name, m.ID(), azureMachine.Spec.ProviderID != ""})
-	r.Owners = append(r.Owners, &Owner{Key: azure.Key, Cluster: in.name, Resources: r.machineResources(m, azureMachine.Spec.SSHPublicKey == "")})
+	r.Owners = append(r.Owners, &Owner{Key: azure.Key, Cluster: in.name, Resources: r.machineResources(azure, m, extras, azureMachine.Spec.SSHPublicKey == "")})
 	annotations.AddAnnotations(azureMachine, map[string]string{infrav1.PinnedAnnotation: m.Pins()})
 	azureMachine.Spec.ProviderID = m.ProviderID()
 }
@@ -50,9 +55,9 @@ func (r *renderer) within(in site, owner Key) bool {
 	return in.specs != nil
 }
 
-func (r *renderer) machineResources(m *machinespec.Machine, generatedKey bool) []Resource {
+func (r *renderer) machineResources(o *Object, m *machinespec.Machine, extras *extra.Extras, generatedKey bool) []Resource {
 	scope := func(base resources.Base) *resources.VM { return &resources.VM{Base: base, Specs: m} }
-	all := slices.Concat(preview(resources.AvailabilitySet("", ""), r.options, scope), preview(resources.VMTable(nil), r.options, scope))
+	all := slices.Concat(preview(r, o, resources.AvailabilitySet("", ""), nil, scope), preview(r, o, resources.VMTable(nil), extras, scope))
 	for i, resource := range all {
 		if resource.ID == m.ID() {
 			all[i].Disks = resources.IDs(m.Disks())
@@ -62,11 +67,12 @@ func (r *renderer) machineResources(m *machinespec.Machine, generatedKey bool) [
 			resource.set(Later, "frontendPort")
 		}
 	}
-	return all
+	entries, _ := entryResources(extras)
+	return append(all, entries...)
 }
 
 // addMember gives a fleet the resources of one machine, whose name is not known yet.
-func (r *renderer) addMember(owner *Owner, m *machinespec.Machine, generatedKey, spread bool) {
+func (r *renderer) addMember(o *Object, owner *Owner, m *machinespec.Machine, extras *extra.Extras, generatedKey, spread bool) {
 	names := []string{suffix, Later}
 	if !strings.Contains(m.Name(), suffix) {
 		names = []string{m.Name(), Later}
@@ -74,7 +80,7 @@ func (r *renderer) addMember(owner *Owner, m *machinespec.Machine, generatedKey,
 	for _, secret := range m.Secrets() {
 		names = append([]string{secret.Name, Later}, names...)
 	}
-	for _, resource := range r.machineResources(m, generatedKey) {
+	for _, resource := range r.machineResources(o, m, extras, generatedKey) {
 		if resource.Kind.Kind == "AvailabilitySet" {
 			if owner.Replicas > 0 {
 				owner.Resources = append(owner.Resources, resource)
@@ -138,10 +144,8 @@ func (r *renderer) fleet(in site, o *Object, owner *Owner, roleLabel string, spe
 		Namespace: o.Namespace, Name: o.Name[:min(len(o.Name), 57)] + "-" + suffix,
 		Labels: map[string]string{roleLabel: o.Name}, Annotations: template.ObjectMeta.Annotations,
 	}
-	m, err := machinespec.New(machinespec.Input{
-		Cluster: in.specs, Machine: &clusterv1.Machine{ObjectMeta: meta, Spec: spec},
-		AzureMachine: &infrav1.AzureMachine{ObjectMeta: meta, Spec: template.Spec},
-	})
+	azureMachine := &infrav1.AzureMachine{ObjectMeta: meta, Spec: template.Spec}
+	m, err := machinespec.New(machinespec.Input{Cluster: in.specs, Machine: &clusterv1.Machine{ObjectMeta: meta, Spec: spec}, AzureMachine: azureMachine})
 	if err != nil {
 		r.Broken.Insert(o.Key)
 		for _, fault := range azure.faults(err) {
@@ -153,8 +157,12 @@ func (r *renderer) fleet(in site, o *Object, owner *Owner, roleLabel string, spe
 		}
 		return
 	}
+	extras := r.extras(azure, o.Key, resources.ExtrasInput(in.specs, azureMachine, m), in.entries)
+	if extras == nil {
+		return
+	}
 	r.warn(azure, m.Warnings())
-	r.addMember(owner, m, m.NeedsSSHKey(), spread)
+	r.addMember(azure, owner, m, extras, m.NeedsSSHKey(), spread)
 	r.Owners = append(r.Owners, owner)
 }
 
@@ -168,11 +176,18 @@ func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) 
 	if !r.accept(azure, azure.Key, err) || !r.accept(azure, azure.Key, p.Blocked()) {
 		return
 	}
+	extras := r.extras(azure, azure.Key, resources.ExtrasInput(in.specs, azurePool, p), in.entries)
+	if extras == nil {
+		return
+	}
+	entries, named := entryResources(extras)
 	owner := &Owner{
 		Key: azure.Key, Cluster: in.name, Replicas: replicasOf(machinePool.Spec.Replicas),
 		Template: map[string]any{"model": p.Model()}, NeverRolls: !p.CanRoll() || r.options.NoPoolRollouts,
 	}
-	owner.Resources = preview(resources.PoolTable, r.options, func(base resources.Base) *resources.Pool { return &resources.Pool{Base: base, Specs: p} })
+	owner.Resources = append(preview(r, azure, resources.PoolTable, extras, func(base resources.Base) *resources.Pool {
+		return &resources.Pool{Base: base, Specs: p}
+	}), entries...)
 	if set := owner.Resources[0]; p.Mode() == infrav1.OrchestrationUniform {
 		set.set(int64(owner.Replicas), "sku", "capacity")
 		set.markOSProfile(p.NeedsSSHKey())
@@ -181,7 +196,7 @@ func (r *renderer) pool(in site, o *Object, machinePool *clusterv1.MachinePool) 
 		if !r.accept(azure, azure.Key, err) {
 			return
 		}
-		r.addMember(owner, member, p.NeedsSSHKey(), len(p.Zones()) > 0)
+		r.addMember(azure, owner, member, r.extras(azure, azure.Key, resources.MemberInput(in.specs, azurePool, member), append(named, in.entries...)), p.NeedsSSHKey(), len(p.Zones()) > 0)
 	}
 	r.warn(azure, p.Warnings())
 	r.claims = append(r.claims, claim{azure, in.name, p.ID(), azurePool.Spec.ProviderID != ""})

@@ -62,6 +62,8 @@ type renderer struct {
 type site struct {
 	name  string
 	specs *clusterspec.Cluster
+	// entries are the cluster's.
+	entries []infrav1.ResourceStatus
 }
 
 // Render works out the resources. It leaves the set's objects as the controllers would: with their pins,
@@ -139,7 +141,7 @@ func (r *renderer) cluster(o *Object, cluster *clusterv1.Cluster, objects []*Obj
 	}
 	in := site{name: cluster.Name}
 	if azure := r.follow(o, cluster.Spec.InfrastructureRef, "AzureCluster"); azure != nil {
-		in.specs = r.network(azure, cluster)
+		in.specs, in.entries = r.network(azure, cluster)
 	} else if !r.Broken.Has(o.Key) {
 		return // It is another provider's.
 	}
@@ -163,14 +165,14 @@ func (r *renderer) cluster(o *Object, cluster *clusterv1.Cluster, objects []*Obj
 	}
 }
 
-func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *clusterspec.Cluster {
+func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) (*clusterspec.Cluster, []infrav1.ResourceStatus) {
 	azureCluster := o.Typed.(*infrav1.AzureCluster)
 	c, err := clusterspec.New(cluster, azureCluster, r.options.Options)
 	if err == nil && azureCluster.Annotations[infrav1.PinnedAnnotation] == "" {
 		err = c.Observe(r.assume(o, azureCluster, c))
 	}
 	if !r.accept(o, o.Key, err) {
-		return nil
+		return nil, nil
 	}
 	r.warn(o, c.Warnings())
 	annotations.AddAnnotations(azureCluster, map[string]string{infrav1.PinnedAnnotation: c.Pins()})
@@ -179,11 +181,17 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *clusterspec.C
 	}
 	if annotations.IsExternallyManaged(azureCluster) {
 		r.note(o, "is managed by something else, so it has no resources here")
-		return c
+		return c, nil
+	}
+	extras := r.extras(o, o.Key, resources.ExtrasInput(c, azureCluster, nil), nil)
+	if extras == nil {
+		return nil, nil
 	}
 
 	owner := &Owner{Key: o.Key, Cluster: cluster.Name, KeepsGroups: azureCluster.KeepsResourceGroups()}
-	owner.Resources = preview(resources.ClusterTable, r.options, func(resources.Base) *resources.Cluster { return &resources.Cluster{Specs: c, VnetKnown: true} })
+	owner.Resources = preview(r, o, resources.ClusterTable, extras, func(base resources.Base) *resources.Cluster {
+		return &resources.Cluster{Base: base, Specs: c, VnetKnown: true}
+	})
 	for i := range owner.Resources {
 		resource := &owner.Resources[i]
 		// No subnet has the empty name, so this asks about the vnet.
@@ -192,8 +200,10 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) *clusterspec.C
 			resource.Spec = map[string]any{"azureName": resource.Spec["azureName"]}
 		}
 	}
-	r.Owners = append(r.Owners, owner)
-	return c
+	entries, named := entryResources(extras)
+	owner.Resources, r.Owners = append(owner.Resources, entries...), append(r.Owners, owner)
+	owner.KeepsGroups = owner.KeepsGroups || slices.ContainsFunc(entries, func(entry Resource) bool { return entry.Kept && resources.Within(entry.ID, c.GroupID()) })
+	return c, named
 }
 
 // assume stands in for what ASO would see of the vnet.

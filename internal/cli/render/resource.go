@@ -2,7 +2,6 @@ package render
 
 import (
 	"encoding/json"
-	"errors"
 	"path"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
 )
 
 const (
@@ -35,10 +35,17 @@ type Resource struct {
 	Sealed, Retagged, Borrowed bool
 	// Disks holds the IDs of those of a VM that share its tags.
 	Disks []string
+	// Entry names the entry that it comes from, if any. That gets ClusterTags if its kind takes tags, and may be Kept.
+	Entry       string
+	ClusterTags map[string]any
+	Kept        bool
 }
 
 // Name returns the resource's name in Azure, after its parent's if it has one.
 func (r Resource) Name() string {
+	if r.Entry != "" {
+		return path.Base(r.ID)
+	}
 	if id, err := arm.ParseResourceID(r.ID); err == nil && len(id.ResourceType.Types) > 1 {
 		return id.Parent.Name + "/" + id.Name
 	}
@@ -52,16 +59,21 @@ func (r Resource) Manifest(namespace, cluster string) *unstructured.Unstructured
 	obj.SetNamespace(namespace)
 	obj.SetName(r.ObjectName)
 	obj.SetLabels(map[string]string{clusterv1.ClusterNameLabel: cluster})
-	obj.SetAnnotations(map[string]string{genruntime.ResourceIDAnnotation: r.ID})
+	if obj.SetAnnotations(map[string]string{genruntime.ResourceIDAnnotation: r.ID}); r.Entry != "" {
+		obj.SetAnnotations(map[string]string{genruntime.ResourceIDAnnotation: Later, "capaso/entry": r.Entry})
+	}
 	return obj
 }
 
 // preview lists what a table would create. The principal of a system-assigned identity is not known yet, and unless
 // the spec names a role assignment, neither is that name.
-func preview[S asoservice.Scope](table *asoservice.Plan[S], options Options, scope func(resources.Base) S) (all []Resource) {
-	planned, err := table.Preview(scope(resources.Base{Principal: new(Later), LiveTags: options.LiveTags}))
+func preview[S asoservice.Scope](r *renderer, o *Object, table *asoservice.Plan[S], extras *extra.Extras, scope func(resources.Base) S) (all []Resource) {
+	planned, err := table.Preview(scope(resources.Base{Principal: new(Later), LiveTags: r.options.LiveTags, Extras: extras}))
 	other, otherErr := table.Preview(scope(resources.Base{Principal: new("another")}))
-	utilruntime.Must(errors.Join(err, otherErr)) // A table waits only for what the scope says is known.
+	utilruntime.Must(otherErr) // A table waits only for what the scope says is known.
+	if !r.accept(o, o.Key, err) {
+		planned = other
+	}
 	for i, p := range planned {
 		resource := newResource(p.Object)
 		if resource.Sealed, resource.Retagged = p.Once, p.Retag; p.AzureName() != other[i].AzureName() {

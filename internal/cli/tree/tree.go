@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	asoconditions "github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/conditions"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,6 +34,8 @@ type Node struct {
 	// Waiting says what it waits for, or what is wrong.
 	Waiting  []string `json:"waiting,omitempty"`
 	Children []*Node  `json:"children,omitempty"`
+	// kinds are those that an owner's resources can have.
+	kinds sets.Set[string]
 }
 
 // Ready is the state of what needs no more work.
@@ -53,6 +54,7 @@ func Read(ctx context.Context, reader client.Reader, key client.ObjectKey) (*Nod
 	members := []client.ListOption{client.InNamespace(key.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: key.Name}}
 
 	nodes := map[types.UID]*Node{}
+	var entries []client.Object
 	attach := func(obj client.Object, node *Node) {
 		parent := root
 		for _, ref := range obj.GetOwnerReferences() {
@@ -77,11 +79,16 @@ func Read(ctx context.Context, reader client.Reader, key client.ObjectKey) (*Nod
 			node := ownerNode(item.(infrav1.Owner))
 			attach(item.(infrav1.Owner), node)
 			nodes[item.(infrav1.Owner).GetUID()] = node
+			own, err := kinds.ListEntries(ctx, reader, item.(infrav1.Owner))
+			if entries = append(entries, own...); err != nil {
+				return nil, err
+			}
 		}
 	}
 
 	objects, err := kinds.List(ctx, reader, members...)
-	slices.SortFunc(objects, func(a, b asoservice.Object) int {
+	objects = append(objects, entries...)
+	slices.SortFunc(objects, func(a, b client.Object) int {
 		return cmp.Compare(strings.ToLower(resources.ID(a)), strings.ToLower(resources.ID(b)))
 	})
 	for _, obj := range objects {
@@ -94,7 +101,13 @@ func Read(ctx context.Context, reader client.Reader, key client.ObjectKey) (*Nod
 }
 
 func ownerNode(obj infrav1.Owner) *Node {
-	node := &Node{Kind: kinds.Of(obj).Kind, Name: obj.GetName(), State: "Pending"}
+	node := &Node{Kind: kinds.Of(obj).Kind, Name: obj.GetName(), State: "Pending", kinds: sets.New[string]()}
+	for _, kind := range kinds.ASO() {
+		node.kinds.Insert(kind.Kind)
+	}
+	for _, line := range obj.State().Resources {
+		node.kinds.Insert(line.Kind)
+	}
 	if ready := conditions.Get(obj, clusterv1.ReadyCondition); ready != nil {
 		node.State = cmp.Or(ready.Reason, Ready)
 		node.Waiting = strings.FieldsFunc(ready.Message, func(r rune) bool { return r == '\n' })
@@ -105,16 +118,15 @@ func ownerNode(obj infrav1.Owner) *Node {
 	return node
 }
 
-func resourceNode(obj asoservice.Object) *Node {
-	node := &Node{Kind: kinds.Of(obj).Kind, Name: obj.AzureName(), ID: resources.ID(obj), Ownership: asoservice.StateOf(obj)}
-	ready, _ := asoconditions.GetCondition(obj, asoconditions.ConditionTypeReady)
+func resourceNode(obj client.Object) *Node {
+	node := &Node{Kind: kinds.Of(obj).Kind, Name: asoservice.AzureName(obj), ID: resources.ID(obj), Ownership: asoservice.StateOf(obj)}
 	switch seen := asoservice.Observe(obj); {
 	case !obj.GetDeletionTimestamp().IsZero():
 		node.State = "Deleting"
 	case seen.Absent:
 		node.State = "Absent"
 	case !seen.Exists:
-		node.State = cmp.Or(ready.Reason, "Pending")
+		node.State = cmp.Or(seen.Reason, "Pending")
 	case seen.ProvisioningState != "" && !strings.EqualFold(seen.ProvisioningState, "Succeeded"):
 		node.State = seen.ProvisioningState
 	case seen.Writable && !seen.Current:
@@ -130,7 +142,7 @@ func (n *Node) handDown() {
 	n.Waiting = slices.DeleteFunc(n.Waiting, func(line string) bool {
 		subject, cause, _ := strings.Cut(line, ": ")
 		kind, name, _ := strings.Cut(subject, " ")
-		if cause == "" || strings.Contains(name, " ") || !slices.ContainsFunc(kinds.ASO(), func(known schema.GroupVersionKind) bool { return known.Kind == kind }) {
+		if cause == "" || strings.Contains(name, " ") || !n.kinds.Has(kind) {
 			return false
 		}
 		i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Kind == kind && child.Name == name })

@@ -78,3 +78,10 @@ func Validate(f *findings.List, path *field.Path, tags infrav1.Tags) {
 		}
 	}
 }
+
+// IsOwn reports a key by which the provider or the cloud provider knows a resource.
+func IsOwn(key string) bool {
+	return slices.ContainsFunc([]string{specs.OwnerTag(""), roleTag, cloudTagPrefix, "capaso-", "capz-"}, func(prefix string) bool {
+		return strings.HasPrefix(strings.ToLower(key), prefix)
+	})
+}

@@ -1,0 +1,72 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/aso"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
+)
+
+// An untyped object differs in three ways. ASO works out its Azure ID. Its status may leave out or reword any field,
+// so an edit is a reason to write, and what a successful write did not mend is not. And it may export Secrets.
+
+// awaitClaim is for an object without an Azure ID. Nothing can have been written through it.
+func (c *cycle) awaitClaim() Action {
+	failure := c.Object.Failure()
+	switch {
+	case c.intent == Follow:
+		return c.act(Leave)
+	case c.intent == Pause:
+		return c.act(Rest)
+	case c.wanted == nil:
+		return c.release()
+	case c.Record.Hash != c.wanted.Hash:
+		c.Record.Hash = c.wanted.Hash
+		return c.read()
+	case c.intent == Discover && c.Object.Answered() && failure != nil && !failure.Transient && !failure.SignIn:
+		return c.act(Rest)
+	}
+	return c.unanswered()
+}
+
+// withExports gives an object its exports only while its resource is ours and wanted. Otherwise they would hand out
+// someone else's keys, and one that fails would hide the outcome of a creation, or stop a deletion.
+func (c *cycle) withExports(action Action) Action {
+	rec, exports := &action.Record, ""
+	if c.wanted != nil && rec.Made {
+		exports = c.wanted.Exports
+	}
+	if exports == rec.Exports || (action.Verb != Rest && action.Verb != Read) {
+		return action
+	}
+	rec.Exports, rec.Phase, rec.AskedAt, action.Verb = exports, Reading, c.now, Read
+	if action.Ready() {
+		action.Waiting = reading
+	}
+	return action
+}
+
+// exporting reports that the read which writes the exports has yet to succeed.
+func (c *cycle) exporting() bool {
+	return c.Record.Exports != "" && c.Record.Phase == Reading && (!c.Object.Answered() || !c.Object.Found())
+}
+
+// uncontradicted reports that Azure has no value against what we gave the resource.
+func (c *cycle) uncontradicted(candidates []document.Document) bool {
+	// Azure may have reworded a creation whose end we have not seen.
+	return (!c.Record.Made && c.Record.hasExisted()) ||
+		slices.ContainsFunc(candidates, func(spec document.Document) bool { return spec != nil && len(c.differences(nil, spec)) == 0 })
+}
+
+// restingSpec returns the spec of an untyped object that is not being written.
+func restingSpec(obj *aso.Object, before, after Record, wanted *Wanted) document.Document {
+	switch {
+	case obj.Unclaimed() && wanted != nil && before.Hash != after.Hash:
+		return aso.WithExports(wanted.Object.Spec, aso.Exports(obj.Spec))
+	case before.Exports == after.Exports:
+		return obj.Spec
+	case after.Exports == "":
+		return aso.WithExports(obj.Spec, nil)
+	}
+	return aso.WithExports(obj.Spec, aso.Exports(wanted.Object.Spec))
+}

@@ -1,0 +1,79 @@
+package owner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/cluster-api/util/conditions"
+
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
+)
+
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get
+
+// ResolveExtras works out the patches and entries. It notes their kinds, which a Save has to store before a table runs.
+func (s *Session) ResolveExtras(ctx context.Context, in extra.Input) error {
+	kinds := resources.EntryKindsOf(s.Object)
+	for _, kind := range extra.Kinds(in.Extras) {
+		// The table reports a kind that cannot be served.
+		if s.ASO.Serve(ctx, kind) == nil {
+			kinds = append(slices.DeleteFunc(kinds, func(other schema.GroupVersionKind) bool { return other.GroupKind() == kind.GroupKind() }), kind)
+		}
+	}
+	s.noteKinds(kinds)
+	objects, err := s.ASO.EntryObjects(ctx, s.Object, kinds)
+	if err != nil {
+		return err
+	}
+	if s.Object != s.AzureCluster {
+		in.Others = append(in.Others, s.AzureCluster.Status.Resources...)
+	}
+	in.ClusterID, in.Seen = s.ClusterID, resources.SeenThrough(objects)
+	s.Extras, err = extra.New(in)
+	return asoservice.Invalid(err)
+}
+
+func (s *Session) noteKinds(kinds []schema.GroupVersionKind) {
+	names := sets.New[string]()
+	for _, kind := range kinds {
+		names.Insert(kind.Kind + "." + kind.Version + "." + kind.Group)
+	}
+	if len(names) > 0 || metav1.HasAnnotation(*objectMeta(s.Object), infrav1.KindsAnnotation) {
+		s.Annotate(infrav1.KindsAnnotation, strings.Join(sets.List(names), ","))
+	}
+}
+
+// ReportEntries takes the report of a table's Reconcile.
+func (s *Session) ReportEntries(report asoservice.Report) {
+	outcome := report[len(report)-1]
+	if outcome.ConditionType == "" && outcome.Done() {
+		conditions.Delete(s.Object, resources.ConditionEntries)
+	}
+	if len(outcome.Entries) == len(s.Extras.Entries()) {
+		s.Object.State().Resources = resources.EntryStatus(s.Extras, outcome)
+	}
+	if outcome.Done() {
+		s.noteKinds(outcome.Kinds)
+	}
+	if result := report.Result(); result.Done() || len(result.Unapplied) > 0 {
+		s.Note(conditionPatches, "NotAllApplied", result.Unapplied)
+	}
+	s.noteGuests(resources.FromSpec(report), report.Result().Done())
+}
+
+// EntryIDs is what others read of an owner's entries, for a watch to compare.
+func EntryIDs(obj infrav1.Owner) string {
+	var ids strings.Builder
+	for _, line := range obj.State().Resources {
+		fmt.Fprintln(&ids, line.Name, line.ID, line.Kept)
+	}
+	return ids.String()
+}

@@ -1,0 +1,33 @@
+package render
+
+import (
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
+)
+
+// extras works out an owner's patches and entries, or returns nil.
+func (r *renderer) extras(o *Object, owner Key, in extra.Input, ofCluster []infrav1.ResourceStatus) *extra.Extras {
+	in.Others, in.Seen = ofCluster, extra.StandIn
+	extras, err := extra.New(in)
+	r.accept(o, owner, err)
+	return extras
+}
+
+// entryResources shows each entry with the defaults that nearly every kind has. Only ASO's CRDs tell which take tags and a location.
+func entryResources(extras *extra.Extras) (all []Resource, named []infrav1.ResourceStatus) {
+	for _, entry := range extras.Entries() {
+		spec := entry.Object.Object["spec"].(map[string]any)
+		for _, field := range []string{"owner", "azureName"} {
+			if spec[field] == nil {
+				spec[field] = entry.Defaults[field]
+			}
+		}
+		kind := entry.Object.GroupVersionKind()
+		resource := Resource{
+			Kind: kind, ID: entry.ID, ObjectName: entry.Object.GetName(), Spec: spec,
+			Entry: entry.Name, Kept: entry.Keep, ClusterTags: entry.Defaults["tags"].(map[string]any),
+		}
+		all, named = append(all, resource), append(named, infrav1.ResourceStatus{Name: entry.Name, Kind: kind.Kind, ID: resource.ID})
+	}
+	return all, named
+}
