@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/cluster-api/util/annotations"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -26,11 +27,9 @@ import (
 func reviewExtras(obj, old client.Object, opts specs.Options) extra.Review {
 	extras, path := extrasOf(obj)
 	before, _ := extrasOf(old)
-	if extras == nil || (len(extras.Patches)+len(extras.Resources) == 0 && (before == nil || equality.Semantic.DeepEqual(before, extras))) {
-		return extra.Review{}
-	}
-	// No old fault may block the removal of a finalizer.
-	if old != nil && obj.GetGeneration() > 0 && obj.GetGeneration() == old.GetGeneration() && equality.Semantic.DeepEqual(before, extras) {
+	unedited := before != nil && equality.Semantic.DeepEqual(before, extras)
+	// No old fault may block the manager's own writes, or the removal of a finalizer.
+	if extras == nil || (len(extras.Patches)+len(extras.Resources) == 0 && (before == nil || unedited)) || (unedited && !networkEdited(obj, old)) {
 		return extra.Review{}
 	}
 	if owner, isOwner := old.(infrav1.Owner); !isOwner || owner.GetAnnotations()[infrav1.PinnedAnnotation] == "" {
@@ -38,6 +37,9 @@ func reviewExtras(obj, old client.Object, opts specs.Options) extra.Review {
 	}
 	in, targets := standIn(obj, opts)
 	review := extra.Admit(path, in, targets, before)
+	if _, isCluster := obj.(*infrav1.AzureCluster); isCluster && annotations.IsExternallyManaged(obj) {
+		review.Warnings = append(review.Warnings, "spec.patches and spec.resources have no effect while something else manages the AzureCluster")
+	}
 	if _, isClass := obj.(*infrav1.AzureClusterTemplate); !isClass {
 		review.Faults = append(review.Faults, review.Unmatched...)
 		return review
@@ -50,6 +52,12 @@ func reviewExtras(obj, old client.Object, opts specs.Options) extra.Review {
 		}
 	}
 	return review
+}
+
+// networkEdited reports an edit that may take away what a patch or an entry names.
+func networkEdited(obj, old client.Object) bool {
+	cluster, isCluster := obj.(*infrav1.AzureCluster)
+	return isCluster && !equality.Semantic.DeepEqual(cluster.Spec.NetworkSpec, old.(*infrav1.AzureCluster).Spec.NetworkSpec)
 }
 
 // extrasOf returns nil for a kind that has none.

@@ -1,7 +1,6 @@
 package extra
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -57,6 +56,7 @@ func (a Awaited) Error() string {
 }
 
 // Apply returns a patched copy of an object, or the object itself if no patch selects it.
+// With [Awaited], the copy is whole but for that reference.
 func Apply[T genruntime.ARMMetaObject](x *Extras, obj T) (_ T, err error) {
 	if x == nil {
 		return obj, nil
@@ -73,12 +73,12 @@ func Apply[T genruntime.ARMMetaObject](x *Extras, obj T) (_ T, err error) {
 			return seen.ID
 		})
 		patched, faults := p.applyTo(obj)
-		if err = cmp.Or[error](faults.ToAggregate(), err); err != nil {
-			return obj, err
+		if len(faults) > 0 {
+			return obj, faults.ToAggregate()
 		}
 		obj = patched.(T)
 	}
-	return obj, nil
+	return obj, err
 }
 
 func (p patch) applyTo(obj genruntime.ARMMetaObject) (genruntime.ARMMetaObject, field.ErrorList) {

@@ -196,3 +196,8 @@ func (f *fixture) policies() map[string]string {
 	}
 	return policies
 }
+
+// idsOf returns the resources of a type, such as "natGateways", under an Azure ID.
+func (f *fixture) idsOf(resourceType, under string) []string {
+	return slices.DeleteFunc(f.Cloud.IDs(under), func(id string) bool { return path.Base(path.Dir(id)) != resourceType })
+}

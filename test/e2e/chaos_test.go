@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -274,8 +275,10 @@ func (v *victim) expectConverged() {
 		v.Expect(tags.String(key)).To(Equal(v.azure.Spec.AdditionalTags[key]), key)
 	}
 	v.Expect(v.inAzure(v.networkID("routeTables/" + v.name + "-spare/routes/out")).String("properties.nextHopIpAddress")).To(Equal(v.nextHop))
-	for _, id := range v.idsWith("natGateways/" + v.name + "-") {
-		v.Expect(v.inAzure(id).Int("properties.idleTimeoutInMinutes")).To(Equal(cmp.Or(v.idleTimeout, 4)))
+	for _, id := range v.idsOf("natGateways", v.groupID()) {
+		if strings.HasPrefix(path.Base(id), v.name+"-") {
+			v.Expect(v.inAzure(id).Int("properties.idleTimeoutInMinutes")).To(Equal(cmp.Or(v.idleTimeout, 4)))
+		}
 	}
 	if group := v.inAzure(v.networkID("networkSecurityGroups/" + v.name + "-node-nsg")); group != nil {
 		v.Expect(group.Objects("properties.securityRules")).To(HaveLen(len(v.azure.Spec.NetworkSpec.Subnets[1].SecurityGroup.SecurityRules)))

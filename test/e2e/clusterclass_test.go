@@ -26,6 +26,8 @@ func TestAClusterClassComesUpRollsAndThenRests(t *testing.T) {
 	topology.Append("workers.machinePools", azuresim.Document{"class": "pool", "name": "mp-0", "replicas": 0})
 	for name, value := range map[string]string{
 		"additionalTags": `{"team": "a"}`, "vnet": `{"name": "net", "cidrBlocks": ["10.9.0.0/16"]}`, "subnets": `[{"name": "all", "role": "cluster", "cidrBlocks": ["10.9.0.0/20"]}]`,
+		"patches":   `[{"target": {"kind": "VirtualNetwork"}, "patch": {"spec": {"flowTimeoutInMinutes": 9}}}]`,
+		"resources": `[{"apiVersion": "network.azure.com/v20250301", "kind": "RouteTable", "metadata": {"name": "spare"}}]`,
 	} {
 		topology.Append("variables", azuresim.Document{"name": name, "value": json.RawMessage(value)})
 	}
@@ -46,7 +48,9 @@ func TestAClusterClassComesUpRollsAndThenRests(t *testing.T) {
 		f.Eventually(f.condition(cluster, clusterv1.ClusterTopologyReconciledCondition)).Should(HavePrefix("True"))
 	}
 	awaitSizes("Standard_D2s_v5", "Standard_D2s_v5")
-	f.Expect(f.Cloud.IDs(f.account)).To(ContainElement(HaveSuffix("/virtualNetworks/net/subnets/all")))
+	f.Expect(f.Cloud.IDs(f.account)).To(ContainElements(HaveSuffix("/virtualNetworks/net/subnets/all"), HaveSuffix("/routeTables/spare"), ContainSubstring("/roleAssignments/")))
+	f.Expect(f.inAzure(f.idsOf("virtualNetworks", f.account)[0]).Int("properties.flowTimeoutInMinutes")).To(Equal(9))
+	f.Expect(f.inAzure(f.idsOf("virtualMachines", f.account)[0]).Object("identity.userAssignedIdentities")).To(HaveKey(HaveSuffix("/classy-nodes")))
 	f.Eventually(func() []string { return f.idsWith("mp-0") }).Should(ConsistOf(WithTransform(func(id string) string { return f.inAzure(id).String("tags.team") }, Equal("a"))))
 
 	f.edit(cluster, func() {

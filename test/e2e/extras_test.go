@@ -28,7 +28,7 @@ func TestTheManualsPatchesAndEntriesLiveAndDieWithTheCluster(t *testing.T) {
 		return f.inAzure(c.networkID("virtualNetworks/extended-vnet")).Strings("properties.dhcpOptions.dnsServers")
 	}
 	grant := func() string {
-		roles := f.idsWith("roleAssignments")
+		roles := f.idsOf("roleAssignments", f.account)
 		f.Expect(roles).To(ConsistOf(HavePrefix(c.groupID())))
 		return f.inAzure(roles[0]).String("properties.principalId")
 	}

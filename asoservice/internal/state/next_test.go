@@ -2,10 +2,12 @@ package state
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
 	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -116,7 +118,13 @@ func edited(s *situation) {
 func retagged(s *situation) {
 	s.wanted.Object.Spec, s.wanted.Hash = document.With(s.wanted.Object.Spec, "tags", document.Document{ownerTag: "owned", "team": "a"}), "2"
 }
-func liveTags(s *situation) { s.wanted.Retag = true }
+func entry(s *situation) {
+	s.policy.ProvedBy, s.Object.Untyped, s.Object.Annotations[genruntime.ResourceIDAnnotation] = Parent, true, "id"
+}
+func unclaimed(s *situation) { delete(s.Object.Annotations, genruntime.ResourceIDAnnotation) }
+func exports(s *situation)   { s.wanted.Exports = "1" }
+func exported(s *situation)  { s.Record.Exports = "1" }
+func liveTags(s *situation)  { s.wanted.Retag = true }
 func nic(s *situation) {
 	s.policy, s.Record.Once, s.Object.Kind = Policy{Writes: Once}, true, "NetworkInterface"
 }
@@ -204,6 +212,17 @@ func TestNext(t *testing.T) {
 		"a retry waits for its backoff":                  {given(drifted, justRead, func(s *situation) { s.Record.RetryAt = now.Add(time.Second) }), Rest, "", waiting},
 		"and then reads again":                           {given(drifted, justRead, func(s *situation) { s.Record.RetryAt = now }), Read, "", waiting},
 		"an edit ends the backoff":                       {given(edited, justRead, func(s *situation) { s.Record.RetryAt = now.Add(time.Hour) }), Write, ProofClusterTag, waiting},
+		"an entry waits for ASO to work out its ID":      {given(entry, unclaimed), Rest, "", waiting},
+		"and goes at once without one":                   {given(entry, unclaimed, deleted), Release, "", ready},
+		"an edit that no status shows is written":        {given(entry, justRead, func(s *situation) { s.wanted.Hash = "2" }), Write, ProofClusterTag, waiting},
+		"but not before what it names exists":            {given(entry, justRead, edited, func(s *situation) { s.wanted.Waiting = "later" }), Rest, "", waiting},
+		"ASO follows an entry's write to its end":        {given(entry, followed, sent, polling), Block, "", waiting},
+		"new exports need a read, and no write":          {given(entry, exports), Read, "", waiting},
+		"one that fails is reported":                     {given(entry, exports, exported, justRead, answer("WriteFailure")), Rest, "", failed},
+		"and does not stop a deletion":                   {given(entry, exported, deleted, justRead, answer("WriteFailure")), Read, "", failed},
+		"someone else's resource exports nothing":        {given(entry, exports, unknown, untagged), Rest, "", notOwned},
+		"a name of our own proves a role":                {given(entry, deleted, justRead, untagged, func(s *situation) { s.Record.UniqueName = true }), Destroy, ProofValue, waiting},
+		"an entry's guest that was changed is given up":  {given(entry, deleted, justRead, untagged, drifted, func(s *situation) { s.Record.Guest = true }), Release, "", ready},
 		"a pause at rest needs nothing":                  {given(paused), Rest, "", ready},
 		"a pause stops a write":                          {given(paused, sent, polling), Read, "", waiting},
 		"and not a deletion":                             {given(paused, terminating), Leave, "", waiting},
@@ -314,5 +333,27 @@ func TestAValueIsReadAgainAfterWhatItsDeletionWaitedFor(t *testing.T) {
 	action := given(deleted, disk, func(s *situation) { s.Record, s.Evidence.Value = waited, false }).next()
 	if action.Verb != Read || action.Record.Lost {
 		t.Errorf("got %+v", action)
+	}
+}
+
+func TestWhatAPatchCannotReachIsReported(t *testing.T) {
+	size := func(value int64) document.Leaves { return document.LeavesOf(document.Document{"size": value}) }
+	patched := func(s *situation) { edited(s); s.wanted.Stated = size(2) }
+	dropped := func(s *situation) {
+		s.wanted.Object.Spec, s.Record.Wrote = document.Without(s.wanted.Object.Spec, "size"), document.Without(s.Record.Wrote, "size")
+		s.Record.Stated = size(1)
+	}
+	for name, test := range map[string]struct {
+		given        *situation
+		lacks, keeps []string
+	}{
+		"what is written once lacks a new patch": {given(nic, patched), []string{"size"}, nil},
+		"and so does what is borrowed":           {given(unknown, untagged, borrowing, patched), []string{"size"}, nil},
+		"Azure keeps a value that was dropped":   {given(dropped), nil, []string{"size"}},
+		"until someone changes it":               {given(dropped, drifted), nil, nil},
+	} {
+		if action := test.given.next(); !action.Ready() || !slices.Equal(action.Lacks, test.lacks) || !slices.Equal(action.Keeps, test.keeps) {
+			t.Errorf("%s: got %+v", name, action)
+		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
@@ -33,7 +34,9 @@ func (s *session) findDoomed(ctx context.Context) (err error) {
 		return err
 	}
 	groups, err := s.ownGroups(ctx)
-	s.in.Sheltering = sets.New[string]()
+	entries, entriesErr := s.ASO.EntryObjects(ctx, s.AzureCluster, resources.EntryKindsOf(s.AzureCluster))
+	groups = append(groups, resources.OurIDs(slices.DeleteFunc(entries, func(entry client.Object) bool { return kinds.Of(entry).Kind != "ResourceGroup" }))...)
+	s.in.Sheltering, err = sets.New[string](), errors.Join(err, entriesErr)
 	for _, group := range groups {
 		objects, listErr := s.ASO.InGroup(ctx, group)
 		err = errors.Join(err, listErr)

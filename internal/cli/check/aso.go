@@ -8,6 +8,7 @@ import (
 	asolabels "github.com/Azure/azure-service-operator/v2/pkg/common/labels"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/version"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -30,6 +31,10 @@ func (k *checker) asoCRDs(context.Context) error {
 	if len(missing) > 0 {
 		k.report(Fail, "these CRDs are missing, or too old: "+some(missing),
 			fmt.Sprintf("run ASO %s or later, and add to its flag --crd-pattern='%s'", kinds.ASOVersion, pattern))
+	}
+	identity := schema.GroupKind{Group: "managedidentity.azure.com", Kind: "UserAssignedIdentity"}
+	if _, err := k.client.RESTMapper().RESTMapping(identity); meta.IsNoMatchError(err) && len(missing) == 0 {
+		k.report(Warn, "the flavors need the CRD of "+identity.String(), "add to ASO's flag --crd-pattern='"+identity.Group+"/*'")
 	}
 	return err
 }

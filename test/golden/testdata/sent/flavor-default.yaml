@@ -239,6 +239,19 @@ spec:
     Name: demo
     sigs.k8s.io_cluster-api-provider-azure_cluster_demo: owned
     sigs.k8s.io_cluster-api-provider-azure_role: common
+--- # RoleAssignment ~/resourceGroups/demo/providers/authorization.azure.com/RoleAssignment/836b6f40-0b8f-5d5c-b53a-4977be1bb207
+apiVersion: authorization.azure.com/v20220401
+name: 836b6f40-0b8f-5d5c-b53a-4977be1bb207-f637173af5
+spec:
+  azureName: 836b6f40-0b8f-5d5c-b53a-4977be1bb207
+  owner:
+    armId: ~/resourceGroups/demo
+  principalIdFromConfig:
+    key: principalId
+    name: demo-nodes
+  principalType: ServicePrincipal
+  roleDefinitionReference:
+    armId: ~/providers/Microsoft.Authorization/roleDefinitions/b24988ac-6180-42a0-ab88-20f7382dd24c
 --- # RouteTable ~/resourceGroups/demo/providers/Microsoft.Network/routeTables/demo-node-routetable
 apiVersion: network.azure.com/v20250301
 name: demo-node-routetable-e05ba08546
@@ -250,6 +263,18 @@ spec:
   tags:
     Name: demo-node-routetable
     sigs.k8s.io_cluster-api-provider-azure_cluster_demo: owned
+--- # UserAssignedIdentity ~/resourceGroups/demo/providers/managedidentity.azure.com/UserAssignedIdentity/demo-nodes
+apiVersion: managedidentity.azure.com/v1api20230131
+name: demo-nodes-f8598f884d
+spec:
+  azureName: demo-nodes
+  operatorSpec:
+    configMaps:
+      principalId:
+        key: principalId
+        name: demo-nodes
+  owner:
+    armId: ~/resourceGroups/demo
 --- # VirtualMachine ~/resourceGroups/demo/providers/Microsoft.Compute/virtualMachines/demo-control-plane-(known later)
 apiVersion: compute.azure.com/v20220301
 name: (known later)
@@ -260,6 +285,11 @@ spec:
       enabled: true
   hardwareProfile:
     vmSize: Standard_D2s_v5
+  identity:
+    type: UserAssigned
+    userAssignedIdentities:
+    - reference:
+        armId: ~/resourceGroups/demo/providers/Microsoft.ManagedIdentity/userAssignedIdentities/demo-nodes
   location: eastus
   networkProfile:
     networkInterfaces:
@@ -312,6 +342,11 @@ spec:
       enabled: true
   hardwareProfile:
     vmSize: Standard_D2s_v5
+  identity:
+    type: UserAssigned
+    userAssignedIdentities:
+    - reference:
+        armId: ~/resourceGroups/demo/providers/Microsoft.ManagedIdentity/userAssignedIdentities/demo-nodes
   location: eastus
   networkProfile:
     networkInterfaces:

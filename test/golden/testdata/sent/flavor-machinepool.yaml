@@ -33,6 +33,11 @@ spec:
       enabled: true
   hardwareProfile:
     vmSize: Standard_D2s_v5
+  identity:
+    type: UserAssigned
+    userAssignedIdentities:
+    - reference:
+        armId: ~/resourceGroups/demo/providers/Microsoft.ManagedIdentity/userAssignedIdentities/demo-nodes
   location: eastus
   networkProfile:
     networkInterfaces:

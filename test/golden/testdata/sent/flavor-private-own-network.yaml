@@ -159,6 +159,19 @@ apiVersion: resources.azure.com/v1api20200601
 name: hub-f20e57d505
 spec:
   azureName: hub
+--- # RoleAssignment ~/resourceGroups/hub/providers/authorization.azure.com/RoleAssignment/70a2f140-e32a-5e29-bf7d-26101752d0f4
+apiVersion: authorization.azure.com/v20220401
+name: 70a2f140-e32a-5e29-bf7d-26101752d0f4-3bd317a181
+spec:
+  azureName: 70a2f140-e32a-5e29-bf7d-26101752d0f4
+  owner:
+    armId: ~/resourceGroups/hub
+  principalIdFromConfig:
+    key: principalId
+    name: demo-nodes
+  principalType: ServicePrincipal
+  roleDefinitionReference:
+    armId: ~/providers/Microsoft.Authorization/roleDefinitions/4d97b98b-1d4f-4787-a291-c67834d212e7
 --- # VirtualNetwork ~/resourceGroups/hub/providers/Microsoft.Network/virtualNetworks/hub-vnet
 apiVersion: network.azure.com/v20250301
 name: hub-vnet-08f25b6f8e

@@ -1,0 +1,65 @@
+package aso
+
+import (
+	"slices"
+	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
+)
+
+func parse(t *testing.T, text string) (doc document.Document) {
+	t.Helper()
+	if err := utilyaml.Unmarshal([]byte(text), &doc); err != nil {
+		t.Fatal(err)
+	}
+	return doc
+}
+
+func TestAnUntypedStatusBecomesASpec(t *testing.T) {
+	crds, err := stack.ASOCRDs(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, test := range map[string]struct{ kind, status, wanted, sent, compared string }{
+		"IDs become references, and what only Azure sets is left out": {
+			"NetworkInterface",
+			`{id: /nic, name: nic, macAddress: m, location: eastus, networkSecurityGroup: {id: /nsg}, ipConfigurations: [{id: /nic/a, name: a, subnet: {id: /s}}]}`,
+			`{enableIPForwarding: true}`,
+			`{location: eastus, enableIPForwarding: true, networkSecurityGroup: {reference: {armId: /nsg}}, ipConfigurations: [{name: a, subnet: {reference: {armId: /s}}}]}`,
+			`{enableIPForwarding: true}`,
+		},
+		"a field is sent in one form, and the other is not compared": {
+			"RoleAssignment", `{id: /r, principalId: p, roleDefinitionId: /d, principalType: serviceprincipal}`,
+			`{principalIdFromConfig: {name: a, key: b}, roleDefinitionReference: {wellKnownName: Reader}}`,
+			`{principalIdFromConfig: {name: a, key: b}, roleDefinitionReference: {wellKnownName: Reader}, principalType: ServicePrincipal}`, `{}`,
+		},
+		"identities are a list, and a secret is not compared": {
+			"VirtualMachine", `{id: /vm, priority: Unheard, identity: {type: UserAssigned, userAssignedIdentities: {/a: {clientId: c}}}}`,
+			`{osProfile: {adminUsername: u, adminPassword: {name: s, key: k}}}`,
+			`{identity: {type: UserAssigned, userAssignedIdentities: [{reference: {armId: /a}}]}, osProfile: {adminUsername: u, adminPassword: {name: s, key: k}}}`,
+			`{osProfile: {adminUsername: u}}`,
+		},
+		"an object of Azure's that no spec may have is left out": {
+			"VirtualNetwork", `{id: /v, bgpCommunities: {regionalCommunity: "1"}, flowTimeoutInMinutes: 4}`, `{}`, `{flowTimeoutInMinutes: 4}`, `{}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			crd := crds[slices.IndexFunc(crds, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return crd.Spec.Names.Kind == test.kind })]
+			newest := crd.Spec.Versions[len(crd.Spec.Versions)-2].Schema.OpenAPIV3Schema // The last is ASO's own, for storage.
+			spec, status, wanted := newest.Properties["spec"], newest.Properties["status"], parse(t, test.wanted)
+			obj := ViewUntyped(&unstructured.Unstructured{Object: parse(t, "{kind: "+test.kind+", status: "+test.status+"}")}, NewShape(&spec, &status))
+			if diff := gocmp.Diff(parse(t, test.sent), obj.Sendable(document.Merge(obj.InAzure(wanted), nil, wanted), wanted)); diff != "" {
+				t.Errorf("sent: %s", diff)
+			}
+			if diff := gocmp.Diff(parse(t, test.compared), obj.Tidy(wanted)); diff != "" {
+				t.Errorf("compared: %s", diff)
+			}
+		})
+	}
+}
