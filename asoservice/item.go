@@ -97,7 +97,7 @@ func (c *Client) newWanted(obj client.Object) *wanted {
 		return w
 	}
 	// An edit of the exports needs no write to Azure.
-	if w.Hash = hashOf(aso.WithExports(w.Object.Spec, nil)); aso.Exports(w.Object.Spec) != nil {
+	if w.Hash = hashOf(aso.WithExports(w.Object.Spec, nil)); w.Object.HasExports() {
 		w.Exports = hashOf(aso.Exports(w.Object.Spec))
 	}
 	return w

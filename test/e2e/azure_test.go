@@ -180,7 +180,11 @@ func (f *fixture) asoObject(id string) *unstructured.Unstructured {
 	otherType := func(kind asoservice.Object) bool {
 		return !strings.EqualFold(path.Base(kind.GetType()), path.Base(path.Dir(id)))
 	}
-	for _, obj := range f.asoObjectsOf(slices.DeleteFunc(resources.Kinds(), otherType)) {
+	objects := f.asoObjectsOf(slices.DeleteFunc(resources.Kinds(), otherType))
+	if len(objects) == 0 {
+		objects = f.listKinds(entryKinds)
+	}
+	for _, obj := range objects {
 		if strings.EqualFold(azureIDOf(&obj), id) {
 			return &obj
 		}

@@ -112,7 +112,7 @@ func (o *Object) BlockNextWrite() {
 func (o *Object) Refresh() {
 	operator, set := o.Spec[operatorField].(document.Document)
 	exports, _ := operator["configMapExpressions"].([]any)
-	others := slices.DeleteFunc(slices.Clone(exports), func(export any) bool { return export.(document.Document)["value"] == refreshExport })
+	others := slices.DeleteFunc(slices.Clone(exports), isRefresh)
 	switch {
 	case !set:
 		operator = document.Document{}

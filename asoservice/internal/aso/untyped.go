@@ -2,6 +2,7 @@ package aso
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
@@ -57,4 +58,17 @@ func Exports(spec document.Document) any { return spec[operatorField] }
 // WithExports returns the spec with other [Exports].
 func WithExports(spec document.Document, exports any) document.Document {
 	return document.With(spec, operatorField, exports)
+}
+
+// HasExports reports whether the spec has any, besides that of a refresh.
+func (o *Object) HasExports() bool {
+	operator, _ := o.Spec[operatorField].(document.Document)
+	expressions, _ := operator["configMapExpressions"].([]any)
+	return len(document.LeavesOf(document.Without(operator, "configMapExpressions"))) > 0 ||
+		slices.ContainsFunc(expressions, func(export any) bool { return !isRefresh(export) })
+}
+
+func isRefresh(export any) bool {
+	object, _ := export.(document.Document)
+	return object["value"] == refreshExport
 }

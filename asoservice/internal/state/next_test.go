@@ -123,8 +123,10 @@ func entry(s *situation) {
 }
 func unclaimed(s *situation) { delete(s.Object.Annotations, genruntime.ResourceIDAnnotation) }
 func exports(s *situation)   { s.wanted.Exports = "1" }
-func exported(s *situation)  { s.Record.Exports = "1" }
-func liveTags(s *situation)  { s.wanted.Retag = true }
+func exported(s *situation) {
+	s.Record.Exports, s.Object.Spec = "1", aso.WithExports(s.Object.Spec, document.Document{"secrets": document.Document{"key": "k"}})
+}
+func liveTags(s *situation) { s.wanted.Retag = true }
 func nic(s *situation) {
 	s.policy, s.Record.Once, s.Object.Kind = Policy{Writes: Once}, true, "NetworkInterface"
 }
@@ -218,6 +220,7 @@ func TestNext(t *testing.T) {
 		"but not before what it names exists":            {given(entry, justRead, edited, func(s *situation) { s.wanted.Waiting = "later" }), Rest, "", waiting},
 		"ASO follows an entry's write to its end":        {given(entry, followed, sent, polling), Block, "", waiting},
 		"new exports need a read, and no write":          {given(entry, exports), Read, "", waiting},
+		"and so do those that someone took off":          {given(entry, exports, func(s *situation) { s.Record.Exports = "1" }), Read, "", waiting},
 		"one that fails is reported":                     {given(entry, exports, exported, justRead, answer("WriteFailure")), Rest, "", failed},
 		"and does not stop a deletion":                   {given(entry, exported, deleted, justRead, answer("WriteFailure")), Read, "", failed},
 		"someone else's resource exports nothing":        {given(entry, exports, unknown, untagged), Rest, "", notOwned},

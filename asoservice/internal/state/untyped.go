@@ -36,7 +36,8 @@ func (c *cycle) withExports(action Action) Action {
 	if c.wanted != nil && rec.Made {
 		exports = c.wanted.Exports
 	}
-	if exports == rec.Exports || (action.Verb != Rest && action.Verb != Read) {
+	// Someone may have taken them off the object.
+	if (exports == rec.Exports && (exports == "" || c.Object.HasExports())) || (action.Verb != Rest && action.Verb != Read) {
 		return action
 	}
 	rec.Exports, rec.Phase, rec.AskedAt, action.Verb = exports, Reading, c.now, Read
@@ -63,7 +64,7 @@ func restingSpec(obj *aso.Object, before, after Record, wanted *Wanted) document
 	switch {
 	case obj.Unclaimed() && wanted != nil && before.Hash != after.Hash:
 		return aso.WithExports(wanted.Object.Spec, aso.Exports(obj.Spec))
-	case before.Exports == after.Exports:
+	case before.Exports == after.Exports && (after.Exports == "" || wanted == nil || obj.HasExports()):
 		return obj.Spec
 	case after.Exports == "":
 		return aso.WithExports(obj.Spec, nil)

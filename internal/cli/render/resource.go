@@ -2,6 +2,7 @@ package render
 
 import (
 	"encoding/json"
+	"fmt"
 	"path"
 	"strings"
 
@@ -44,7 +45,7 @@ type Resource struct {
 // Name returns the resource's name in Azure, after its parent's if it has one.
 func (r Resource) Name() string {
 	if r.Entry != "" {
-		return path.Base(r.ID)
+		return fmt.Sprint(r.Spec["azureName"])
 	}
 	if id, err := arm.ParseResourceID(r.ID); err == nil && len(id.ResourceType.Types) > 1 {
 		return id.Parent.Name + "/" + id.Name

@@ -119,9 +119,9 @@ spec:
     sigs.k8s.io_cluster-api-provider-azure_role: common
 --- # RoleAssignment ~/resourceGroups/more/providers/Microsoft.Network/virtualNetworks/more-vnet/subnets/all/providers/authorization.azure.com/RoleAssignment/be17c810-31e3-5f2a-9554-7b14893fc9d7
 apiVersion: authorization.azure.com/v20220401
-name: be17c810-31e3-5f2a-9554-7b14893fc9d7-fd712b6267
+name: (known later)
 spec:
-  azureName: be17c810-31e3-5f2a-9554-7b14893fc9d7
+  azureName: (known later)
   owner:
     armId: ~/resourceGroups/more/providers/Microsoft.Network/virtualNetworks/more-vnet/subnets/all
   principalId: 00000000-0000-0000-0000-00000000000a

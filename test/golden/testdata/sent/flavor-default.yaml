@@ -241,9 +241,9 @@ spec:
     sigs.k8s.io_cluster-api-provider-azure_role: common
 --- # RoleAssignment ~/resourceGroups/demo/providers/authorization.azure.com/RoleAssignment/836b6f40-0b8f-5d5c-b53a-4977be1bb207
 apiVersion: authorization.azure.com/v20220401
-name: 836b6f40-0b8f-5d5c-b53a-4977be1bb207-f637173af5
+name: (known later)
 spec:
-  azureName: 836b6f40-0b8f-5d5c-b53a-4977be1bb207
+  azureName: (known later)
   owner:
     armId: ~/resourceGroups/demo
   principalIdFromConfig:

@@ -66,9 +66,9 @@ spec:
   azureName: hub
 --- # RoleAssignment ~/resourceGroups/hub/providers/authorization.azure.com/RoleAssignment/70a2f140-e32a-5e29-bf7d-26101752d0f4
 apiVersion: authorization.azure.com/v20220401
-name: 70a2f140-e32a-5e29-bf7d-26101752d0f4-3bd317a181
+name: (known later)
 spec:
-  azureName: 70a2f140-e32a-5e29-bf7d-26101752d0f4
+  azureName: (known later)
   owner:
     armId: ~/resourceGroups/hub
   principalIdFromConfig:
