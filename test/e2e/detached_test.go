@@ -52,6 +52,11 @@ func TestARestoreFromBackupChangesNothing(t *testing.T) {
 		f.mergePatch(&objects[i], `{"metadata":{"ownerReferences":null}}`)
 	}
 	f.edit(c.capi, func() { pauseBySpec(c.capi, false) })
+	// An unpause does not wake Cluster API's Machine controller, which would give the AzureMachines their owners at its next sync.
+	f.Eventually(f.condition(c.capi, clusterv1.PausedCondition)).Should(HavePrefix("False"))
+	for _, m := range []*machine{controlPlane, worker} {
+		f.edit(m.capi, func() { annotate(m.capi, "example.test/touched", "true") })
+	}
 	for _, obj := range all {
 		f.Eventually(f.condition(obj, clusterv1.PausedCondition)).Should(HavePrefix("False"), obj.GetName())
 	}

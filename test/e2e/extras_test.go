@@ -46,6 +46,7 @@ func TestTheManualsPatchesAndEntriesLiveAndDieWithTheCluster(t *testing.T) {
 	deployment.Spec.Template.Spec.InfrastructureRef = infraRef("AzureMachineTemplate", template.Name)
 	f.create(template, deployment)
 	pools := c.withPools()
+	f.Expect(f.writesSince(c.capi.CreationTimestamp.Time, c.computeID("virtualMachineScaleSets"))).To(HaveLen(2), "one write makes each set")
 	licences := func() (all []string) {
 		for _, instance := range f.Cloud.Instances() {
 			if vm := f.inAzure(instance.ID); strings.HasPrefix(instance.ID, f.account) && vm != nil {
@@ -62,6 +63,7 @@ func TestTheManualsPatchesAndEntriesLiveAndDieWithTheCluster(t *testing.T) {
 
 	// Neither a pause, nor a restart of everything, nor a rename sends a write.
 	f.awaitQuiet()
+	f.expectNoBootstrapDataInASO()
 	since := time.Now()
 	f.edit(c.capi, func() { pauseByAnnotation(c.capi, true) })
 	f.awaitPaused(c.azure)

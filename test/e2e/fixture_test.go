@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/conditions"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -43,6 +44,7 @@ type fixture struct {
 	account string
 	// foreign holds the IDs of resources that are not ours, in lower case, and since when.
 	foreign map[string]time.Time
+	began   time.Time
 }
 
 // newFixture makes the test parallel.
@@ -62,6 +64,7 @@ func newSerialFixture(t *testing.T, s *sharedStack) *fixture {
 		namespace:    fmt.Sprintf("test-%d", number),
 		subscription: fmt.Sprintf("00000000-0000-0000-0001-%012d", number),
 		foreign:      map[string]time.Time{},
+		began:        time.Now(),
 	}
 	f.account = "/subscriptions/" + f.subscription
 	f.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: f.namespace}})
@@ -234,6 +237,7 @@ func (f *fixture) finish() {
 	for _, violation := range f.violations() {
 		f.t.Error(violation)
 	}
+	f.t.Logf("namespace %s: %d Azure requests in %.0f s", f.namespace, len(f.Cloud.Requests(f.account)), time.Since(f.began).Seconds())
 	if f.t.Failed() {
 		f.t.Log(strings.Join(f.describeState(), "\n"))
 	} else if f.sharedStack == rough {
@@ -241,5 +245,12 @@ func (f *fixture) finish() {
 		f.Eventually(func() error {
 			return f.Client.DeleteAllOf(f.ctx, &clusterv1.Cluster{}, client.InNamespace(f.namespace))
 		}).Should(Succeed())
+	} else if f.sharedStack == calm {
+		// What is stalled or unhealthy would be read again and again, at the other tests' cost.
+		clusters := &clusterv1.ClusterList{}
+		f.Eventually(func() error { return f.Client.List(f.ctx, clusters, client.InNamespace(f.namespace)) }).Should(Succeed())
+		for i := range clusters.Items {
+			_ = f.Client.Patch(f.ctx, &clusters.Items[i], client.RawPatch(types.MergePatchType, []byte(`{"spec": {"paused": true}}`))) // It may just have gone.
+		}
 	}
 }

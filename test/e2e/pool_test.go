@@ -33,16 +33,3 @@ func TestPoolScalesBothWaysAndLeavesNothingInTheUsersGroup(t *testing.T) {
 		f.expectNothingLeft()
 	})
 }
-
-func TestPoolsComeUpAndGoWithTheirCluster(t *testing.T) {
-	f := newFixture(t, calm)
-	c := f.newSmallCluster("together").withNodes().submit()
-	pools := []*pool{c.newPool("uniform", infrav1.OrchestrationUniform, 2).submit(), c.newPool("flexible", infrav1.OrchestrationFlexible, 2).submit()}
-	for _, p := range pools {
-		p.awaitSize(2)
-		f.Expect(f.writesSince(c.capi.CreationTimestamp.Time, p.setID())).To(HaveLen(1))
-	}
-	f.expectNoBootstrapDataInASO()
-	c.down()
-	f.expectNothingLeft()
-}
