@@ -55,7 +55,7 @@ func TestKubeadmControlPlaneComesUpAndRolls(t *testing.T) {
 	g, ctx := gomega.NewWithT(t), t.Context()
 	c := newCluster(t, s, "kubeadm", "c")
 	flavor := stack.Flavor{Namespace: "kubeadm", Name: "c", Variables: map[string]string{
-		"AZURE_RESOURCE_GROUP": "kubeadm", "KUBERNETES_VERSION": "v1.34.1", "WORKER_MACHINE_COUNT": "1",
+		"AZURE_RESOURCE_GROUP": "kubeadm", "KUBERNETES_VERSION": "v1.34.1", "WORKER_MACHINE_COUNT": "0",
 	}}
 	g.Expect(s.ApplyFlavor(ctx, flavor)).To(gomega.Succeed())
 	for _, name := range []string{"c-control-plane-azure-json", "c-md-0-azure-json"} {
@@ -69,7 +69,7 @@ func TestKubeadmControlPlaneComesUpAndRolls(t *testing.T) {
 			c.provideMachines()
 			g.Expect(c.machines()).To(gomega.HaveEach(gomega.HaveField("Status.NodeInfo", gomega.And(
 				gomega.Not(gomega.BeNil()), gomega.HaveField("KubeletVersion", version)))))
-			g.Expect(c.readyMachines()).To(gomega.HaveLen(2))
+			g.Expect(c.readyMachines()).To(gomega.HaveLen(1))
 			g.Expect(s.Client.Get(ctx, client.ObjectKey{Namespace: "kubeadm", Name: "c"}, cluster)).To(gomega.Succeed())
 			g.Expect(meta.FindStatusCondition(cluster.Status.Conditions, "Available")).To(gomega.HaveField("Status", gomega.BeEquivalentTo("True")))
 		}

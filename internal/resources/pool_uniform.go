@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// These pace the reads of a set whose instances do not add up, and of one that something else scales.
+	// MiscountRecheck and the two after it pace the reads of a set whose instances do not add up, and of one that something else scales.
 	// Compute allows 12 reads a minute of one set.
 	MiscountRecheck, slowestRecheck = 6 * time.Second, 30 * time.Second
 	externalRecheck                 = 15 * time.Second

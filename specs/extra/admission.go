@@ -121,7 +121,7 @@ func (x *Extras) admitKeeping(f *findings.List, e *entry) {
 	}
 	for _, parent := range x.entries {
 		switch {
-		case parent.seen.ID != e.ownerID:
+		case e.ownerID == "" || parent.seen.ID != e.ownerID:
 		case e.keep && !parent.keep:
 			f.Add(field.Forbidden(path, fmt.Sprintf("it would be deleted with its owner; keep the entry %s too", parent.name)))
 		case parent.keep && !e.keep && e.kind.Kind != roleAssignment:

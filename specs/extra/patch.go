@@ -95,7 +95,8 @@ func (p patch) applyTo(obj genruntime.ARMMetaObject) (genruntime.ARMMetaObject, 
 		faults = append(faults, field.Invalid(path, field.OmitValueType{}, err.Error()))
 	}
 	for _, fault := range unknown {
-		faults = append(faults, field.Forbidden(path.Child(fault.(kjson.FieldError).FieldPath()), "ASO's "+p.kind+" has no such field; see kubectl explain "+p.kind+".spec"))
+		misspelt, _ := errors.AsType[kjson.FieldError](fault)
+		faults = append(faults, field.Forbidden(path.Child(misspelt.FieldPath()), "ASO's "+p.kind+" has no such field; see kubectl explain "+p.kind+".spec"))
 	}
 	return patched, faults
 }

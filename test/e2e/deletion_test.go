@@ -40,7 +40,9 @@ func inTheirGroup(t *testing.T, test func(*cluster)) {
 func (c *cluster) withMachines() (controlPlane, worker *machine) {
 	c.t.Helper()
 	c.submit()
-	controlPlane = c.newControlPlane(c.name+"-cp", func(spec *infrav1.AzureMachineSpec) { spec.Identity, spec.UserAssignedIdentities = infrav1.VMIdentitySystemAssigned, nil }).submit()
+	controlPlane = c.newControlPlane(c.name+"-cp", func(spec *infrav1.AzureMachineSpec) {
+		spec.Identity, spec.UserAssignedIdentities = infrav1.VMIdentitySystemAssigned, nil
+	}).submit()
 	worker = c.newWorker(c.name + "-worker").submit()
 	c.awaitReady(c.azure, controlPlane.azure, worker.azure)
 	return controlPlane, worker

@@ -238,14 +238,15 @@ func (f *fixture) finish() {
 		f.t.Error(violation)
 	}
 	f.t.Logf("namespace %s: %d Azure requests in %.0f s", f.namespace, len(f.Cloud.Requests(f.account)), time.Since(f.began).Seconds())
-	if f.t.Failed() {
+	switch {
+	case f.t.Failed():
 		f.t.Log(strings.Join(f.describeState(), "\n"))
-	} else if f.sharedStack == rough {
+	case f.sharedStack == rough:
 		// ASO would sync them again at each later test's restart.
 		f.Eventually(func() error {
 			return f.Client.DeleteAllOf(f.ctx, &clusterv1.Cluster{}, client.InNamespace(f.namespace))
 		}).Should(Succeed())
-	} else if f.sharedStack == calm {
+	case f.sharedStack == calm:
 		// What is stalled or unhealthy would be read again and again, at the other tests' cost.
 		clusters := &clusterv1.ClusterList{}
 		f.Eventually(func() error { return f.Client.List(f.ctx, clusters, client.InNamespace(f.namespace)) }).Should(Succeed())

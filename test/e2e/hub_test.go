@@ -47,7 +47,7 @@ func TestSpokesShareAHubsZoneFromAnotherSubscription(t *testing.T) {
 	))
 	f.Expect(f.inAzure(green.networkID("privateLinkServices/door")).String("properties.loadBalancerFrontendIpConfigurations.id")).To(ContainSubstring("green-internal-lb"))
 	f.Expect(f.warnings(blue.azure)).To(BeEmpty())
-	f.Eventually(hub.signedIn("id")).Should(HavePrefix("True"))
+	f.Eventually(hub.signedIn()).Should(HavePrefix("True"))
 
 	role := green.newWorker("puller", func(spec *infrav1.AzureMachineSpec) {
 		spec.Identity, spec.SystemAssignedIdentityRole = infrav1.VMIdentitySystemAssigned, &infrav1.SystemAssignedIdentityRole{Scope: hub.account + "/resourceGroups/hub"}

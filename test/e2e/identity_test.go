@@ -52,9 +52,9 @@ func (f *fixture) cloudConfig(owner string) func() (azuresim.Document, error) {
 }
 
 // signedIn returns a function for Eventually that gives an identity's condition as "Status Reason".
-func (f *fixture) signedIn(name string) func() (string, error) {
+func (f *fixture) signedIn() func() (string, error) {
 	return func() (text string, _ error) {
-		identity := &infrav1.AzureClusterIdentity{ObjectMeta: f.meta(name)}
+		identity := &infrav1.AzureClusterIdentity{ObjectMeta: f.meta("id")}
 		err := f.read(identity)
 		for _, condition := range identity.Status.Conditions {
 			text = fmt.Sprint(condition.Status, " ", condition.Reason)
@@ -134,7 +134,7 @@ func TestARotatedSecretAndANewIdentityTakeEffectWithoutARestart(t *testing.T) {
 	template, old := c.newMachineTemplate("template", "Standard_D2s_v3"), c.newWorker("old").up()
 	f.create(template)
 	f.Eventually(f.cloudConfig("template")).Should(HaveKeyWithValue("aadClientSecret", clientSecret))
-	f.Eventually(f.signedIn("id")).Should(HavePrefix("True"))
+	f.Eventually(f.signedIn()).Should(HavePrefix("True"))
 	// A bootstrap config may still name the Secret of a template that has been renamed and pruned.
 	f.Expect(f.Client.Delete(f.ctx, template, client.PropagationPolicy(metav1.DeletePropagationForeground))).To(Succeed())
 	f.awaitGone(template)
@@ -142,9 +142,9 @@ func TestARotatedSecretAndANewIdentityTakeEffectWithoutARestart(t *testing.T) {
 	password := f.secret("sp")
 	f.Cloud.SetClientSecret(f.clientID(), "rotated")
 	f.edit(password, func() { password.Data["clientSecret"] = []byte("mistyped") })
-	f.Eventually(f.signedIn("id")).Should(Equal("False AADSTS7000215"))
+	f.Eventually(f.signedIn()).Should(Equal("False AADSTS7000215"))
 	f.edit(password, func() { password.Data["clientSecret"] = []byte("rotated") })
-	f.Eventually(f.signedIn("id")).Should(HavePrefix("True"))
+	f.Eventually(f.signedIn()).Should(HavePrefix("True"))
 	f.Eventually(f.secretData("rotate-aso-secret")).Should(HaveKeyWithValue("AZURE_CLIENT_SECRET", "rotated"))
 	f.Eventually(f.cloudConfig("template")).Should(HaveKeyWithValue("aadClientSecret", "rotated"))
 	c.newWorker("by-password").up()

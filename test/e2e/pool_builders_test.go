@@ -193,7 +193,7 @@ func (p *pool) awaitSize(size int) (ids []string) {
 		}
 		g.Expect(p.read(p.capi)).To(Succeed())
 		g.Expect(p.capi.Spec.ProviderIDList).To(ConsistOf(ids))
-	}).WithPolling(500*time.Millisecond).Should(Succeed(), p.azure.Name)
+	}).Should(Succeed(), p.azure.Name)
 	return ids
 }
 

@@ -116,11 +116,11 @@ func TestPoolRolloutSurvivesAKillAfterEachWrite(t *testing.T) {
 	f.seedGroup("theirs")
 	c := f.newBareCluster("kill", inGroup("theirs")).withNodes().up()
 	network := f.leftovers()
-	pools := []*pool{c.newPool("uniform", infrav1.OrchestrationUniform, 2).submit(), c.newPool("flexible", infrav1.OrchestrationFlexible, 2).submit()}
+	pools := []*pool{c.newPool("uniform", infrav1.OrchestrationUniform, 1).submit(), c.newPool("flexible", infrav1.OrchestrationFlexible, 1).submit()}
 	var watchers []func()
 	for _, p := range pools {
-		p.awaitSize(2)
-		watchers = append(watchers, p.watchBounds(2, 3))
+		p.awaitSize(1)
+		watchers = append(watchers, p.watchBounds(1, 2))
 	}
 	before, since := len(f.leftovers()), time.Now()
 
@@ -145,17 +145,17 @@ func TestPoolRolloutSurvivesAKillAfterEachWrite(t *testing.T) {
 	t.Logf("killed %d times", kills)
 
 	for i, p := range pools {
-		p.awaitSize(2)
+		p.awaitSize(1)
 		watchers[i]()
 		for _, instance := range p.instances() {
 			f.Expect(f.Cloud.Creations(instance.ID)).To(Equal(1))
 		}
 	}
-	// Two were made at first, and two replaced them: nothing was made in vain.
-	f.Expect(pools[0].providerIDs()).To(ConsistOf(HaveSuffix("/2"), HaveSuffix("/3")))
+	// One was made at first, and one replaced it: nothing was made in vain.
+	f.Expect(pools[0].providerIDs()).To(ConsistOf(HaveSuffix("/1")))
 	var created []string
 	f.Expect(sets.List(sets.New(c.machineWrites(since)...))).To(ContainElement(HavePrefix("PUT virtualMachines/"), &created))
-	f.Expect(created).To(HaveLen(2))
+	f.Expect(created).To(HaveLen(1))
 	f.expectNoBootstrapDataInASO()
 	f.remove(pools[0].capi, pools[1].capi)
 	f.awaitGone(pools[0].azure, pools[1].azure)

@@ -27,12 +27,12 @@ type Shape struct {
 	each   *Shape
 }
 
+// form is zero for what a spec and a status have in the same form.
 type form int
 
 const (
-	plain form = iota
 	// reference is {armId: …} in a spec, and the ID alone in a status.
-	reference
+	reference form = iota + 1
 	// identities is a list of references in a spec, and a map by ID in a status.
 	identities
 )

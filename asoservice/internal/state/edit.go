@@ -19,11 +19,12 @@ func Edit(observed Observed, wanted *Wanted, action Action) *aso.Object {
 	case Leave, ReadParent:
 		return obj
 	case Rest, Read:
-		if obj.Untyped && observed.Object == nil {
+		switch {
+		case obj.Untyped && observed.Object == nil:
 			obj.Spec = aso.WithExports(obj.Spec, nil)
-		} else if obj.Untyped {
+		case obj.Untyped:
 			obj.Spec = restingSpec(obj, observed.Record, rec, wanted)
-		} else if rec.Wrote != nil {
+		case rec.Wrote != nil:
 			// The spec of a resting object is never sent, but says what the resource uses.
 			obj.Spec = document.Merge(obj.Spec, observed.Record.Written(), rec.Wrote)
 		}

@@ -243,11 +243,12 @@ func TestNext(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			action := test.given.next()
 			report := map[Trouble]string{Gone: gone, NotOwned: notOwned, FailedInAzure: broken, NoTrouble: waiting}[action.Trouble]
-			if action.OldTags {
+			switch {
+			case action.OldTags:
 				report = oldTags
-			} else if action.Ready() {
+			case action.Ready():
 				report = ready
-			} else if action.Failure != nil {
+			case action.Failure != nil:
 				report = failed
 			}
 			if action.Verb != test.verb || action.Proof != test.proof || report != test.report {

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"fmt"
+
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/extra"
 )
@@ -9,7 +11,15 @@ import (
 func (r *renderer) extras(o *Object, owner Key, in extra.Input, ofCluster []infrav1.ResourceStatus) *extra.Extras {
 	in.Others, in.Seen = ofCluster, extra.StandIn
 	extras, err := extra.New(in)
-	r.accept(o, owner, err)
+	if !r.accept(o, owner, err) {
+		return nil
+	}
+	for _, entry := range extras.Entries() {
+		if entry.Waiting != "" {
+			r.accept(o, owner, fmt.Errorf("spec.resources[%d]: it would be %s for ever, since neither this object nor its AzureCluster has that; correct the name", entry.Index, entry.Waiting))
+			return nil
+		}
+	}
 	return extras
 }
 
