@@ -55,12 +55,12 @@ build: ## Build the commands in cmd/ into bin/
 
 .PHONY: test-fast
 test-fast: ## Run the tests that need no stack, with the race detector and fewer seeds
-	go test -race -short -vet=off -ldflags=-w $$(go list ./... | grep -Ev '$(NEED_STACK)') $(TESTFLAGS)
+	GORACE=atexit_sleep_ms=0 go test -race -short -vet=off -ldflags=-s $$(go list ./... | grep -Ev '$(NEED_STACK)') $(TESTFLAGS)
 
 # -count=1 because the test cache cannot see that the manager's binary has changed. `make vet` has all of vet's checks.
 .PHONY: test
 test: ## Run every test; ASO=full uses the released ASO controller
-	go test -count=1 -vet=off -ldflags=-w -timeout 45m ./test/e2e ./... $(TESTFLAGS)
+	go test -count=1 -vet=off -ldflags=-s -timeout 45m ./test/e2e ./... $(TESTFLAGS)
 
 .PHONY: parity
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>
