@@ -28,7 +28,7 @@ const patience = 2 * time.Minute
 // They mostly wait, so more take turns at once than there are cores.
 var (
 	// calm's processes are never restarted, so a test there may count requests.
-	calm = &sharedStack{name: "calm", turns: make(chan struct{}, 8), options: stack.Options{
+	calm = &sharedStack{name: "calm", turns: make(chan struct{}, 6), options: stack.Options{
 		Kubeadm: true, NoOldVersions: true, ASONamespace: "another-aso", ManagerArgs: []string{"--feature-gates=EdgeZone=true"},
 	}}
 	// rough is for tests that restart processes. Each must put up with the others' restarts.
@@ -103,9 +103,9 @@ func TestMain(m *testing.M) {
 	}
 	ctrl.SetLogger(logr.Discard())
 	gomega.SetDefaultEventuallyTimeout(patience)
-	gomega.SetDefaultEventuallyPollingInterval(time.Second)
+	gomega.SetDefaultEventuallyPollingInterval(600 * time.Millisecond)
 	gomega.SetDefaultConsistentlyDuration(4 * time.Second)
-	gomega.SetDefaultConsistentlyPollingInterval(time.Second)
+	gomega.SetDefaultConsistentlyPollingInterval(600 * time.Millisecond)
 
 	os.Exit(m.Run())
 }

@@ -62,6 +62,7 @@ func TestPoolRollsForANewSizeAndNotForATagOrAToken(t *testing.T) {
 
 		p.watchBounds(2, 3)
 		p.resize(largerSize)
+		f.Eventually(p.providerIDs).ShouldNot(ContainElements(old), "the first is replaced")
 		p.awaitSize(2)
 		f.Expect(p.instances()).To(HaveEach(HaveField("Size", largerSize)))
 		f.expectNoBootstrapDataInASO()
