@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -153,6 +154,14 @@ patches: [{target: {kind: NetworkInterface, name: $(name)-nic}, patch: {spec: {n
 resources: [{apiVersion: network.azure.com/v20250301, kind: NetworkSecurityGroup, metadata: {name: own}}]`)
 	}).up()
 	f.Expect(f.inAzure(m.nicID()).String("properties.networkSecurityGroup.id")).To(Equal(c.networkID("networkSecurityGroups/entries-worker-own")))
+	hub := f.seed("/subscriptions/"+strings.Replace(f.subscription, "-0001-", "-0014-", 1)+"/resourceGroups/hub", azuresim.Document{"location": "eastus"})
+	p := c.newPool("workers", infrav1.OrchestrationFlexible, 1, func(spec *infrav1.AzureMachinePoolSpec) {
+		spec.Extras = m.azure.Spec.Extras
+		spec.Resources = append(slices.Clip(spec.Resources), f.extras("resources: ["+fmt.Sprintf(identity, "far", "owner: {armId: "+hub+"}")+"]").Resources...)
+	}).up()
+	nic := f.inAzure(f.inAzure(p.instances()[0].ID).String("properties.networkProfile.networkInterfaces.id"))
+	f.Expect(nic.String("properties.networkSecurityGroup.id")).To(Equal(c.networkID("networkSecurityGroups/workers-own")))
+	f.Expect(f.Cloud.IDs(hub)).To(ConsistOf(hub, HaveSuffix("/workers-far")))
 	output, _ := f.capaso("", "tree", c.name, "-n", f.namespace)
 	f.Expect(output).To(And(MatchRegexp(`UserAssignedIdentity kept +Ready +created`), MatchRegexp(`NetworkSecurityGroup entries-worker-own +Ready`)))
 
@@ -165,6 +174,7 @@ resources: [{apiVersion: network.azure.com/v20250301, kind: NetworkSecurityGroup
 
 	c.down()
 	f.Expect(f.Cloud.IDs(c.groupID())).To(ConsistOf(c.groupID(), c.identityID("kept")))
+	f.Expect(f.Cloud.IDs(hub)).To(ConsistOf(hub))
 	f.Expect(f.asoObjects()).To(BeEmpty())
 	f.Expect(f.Cloud.Requests(f.account)).NotTo(ContainElement(HaveField("Status", BeElementOf(400, 409))), "all came in order")
 }
