@@ -60,7 +60,6 @@ func (h *Host) NewEtcd(name string) (*Etcd, error) {
 		"--listen-client-urls="+url, "--advertise-client-urls="+url,
 		"--listen-peer-urls="+peerURL, "--initial-advertise-peer-urls="+peerURL, "--initial-cluster=default="+peerURL,
 		"--unsafe-no-fsync", "--snapshot-count=5000", // It keeps that many writes in memory.
-		"--backend-batch-interval=1s",
 	)
 	p.Checks = []process.Check{process.Answers(http.DefaultClient, url+"/health")}
 	return &Etcd{Process: p, url: url}, nil
