@@ -188,6 +188,9 @@ func TestPlanTellsAllThatHappens(t *testing.T) {
     spec: {owner: {armId: $(subscription)}, principalId: p, roleDefinitionReference: {armId: $(subscription)/providers/Microsoft.Authorization/roleDefinitions/reader}}}`
 	pause, asoObject := edits{"  clusterNetwork:", "  paused: true\n  clusterNetwork:"}, edits{"", "apiVersion: storage.azure.com/v1\nkind: StorageAccount\nmetadata: {name: logs}\nspec: {sku: a}"}
 	runPlans(t, edited(t, prod), map[string]planCase{
+		"files do not tell a subnet's number": {nil, edits{twoSubnets, twoSubnets + "      - {name: batch, role: node}\n"}, 3, []string{"create +NatGateway prod-node-natgw-2", "if its subnets have changed before"}},
+		"a subnet with no number": {nil, edits{twoSubnets, twoSubnets + "      - {name: batch, role: node, cidrBlocks: [10.9.0.0/24], natGateway: {name: out}}\n"}, 3,
+			[]string{"create +NatGateway out", "not have changed before"}},
 		"an open port": {nil, edits{twoSubnets, twoSubnets + `        securityGroup: {securityRules: [{name: rdp, description: a, priority: 300, protocol: Tcp, direction: Inbound,
           source: "*", sourcePorts: "*", destination: "*", destinationPorts: "3389"}]}` + "\n"}, 2, []string{`create .*/rdp`, `destinationPortRange: "3389"`, `sourceAddressPrefix: "\*"`}},
 		"a role":                   {nil, entry(role), 2, []string{`create +RoleAssignment.*\n +scope: "/subscriptions/[-0-9]+"\n`, "roleDefinitions/reader"}},

@@ -298,3 +298,21 @@ func (c *Cluster) OfSubnet(part, name string) string {
 	}
 	return ""
 }
+
+// NumberedIDs returns the Azure IDs of the resources whose default name or range has a node subnet's index.
+func (c *Cluster) NumberedIDs() (ids []string) {
+	for _, s := range c.subnets {
+		if s.given.Role != infrav1.SubnetNode {
+			continue
+		}
+		if s.given.Name == "" || len(s.given.CIDRBlocks) == 0 {
+			ids = append(ids, c.SubnetID(s.Name))
+		}
+		if gateway := s.given.NatGateway; gateway.Name == "" && s.NatGateway.Name != "" {
+			if ids = append(ids, c.natGatewayID(s.NatGateway.Name)); gateway.IP.Name == "" {
+				ids = append(ids, c.PublicIPID(s.NatGateway.IP.Name))
+			}
+		}
+	}
+	return ids
+}

@@ -99,6 +99,7 @@ func editAtRandom(f *fixture, shape fleetShape, seeds []int) {
 		effects := f.effects(since, ids)
 		f.Expect(mismatches(plans[0], effects)).To(BeEmpty(), about)
 		f.Expect(mismatches(plans[1], effects)).To(BeEmpty(), "%s; against the cluster: %+v", about, plans[1].Changes)
+		f.Expect(plans[1].Changes).NotTo(ContainElement(HaveField("NumberAssumed", true)))
 		f.t.Logf("seed %d, %s: %d effects, as planned", seed, name, len(effects))
 		running, since, ids = next, time.Now(), f.everything()
 	}
@@ -176,6 +177,8 @@ func pattern(name string) string {
 	return strings.ReplaceAll(regexp.QuoteMeta(strings.ToLower(name)), regexp.QuoteMeta(render.Later), `(\w{5}(-\w{5})?|[-0-9a-f]{36})`)
 }
 
+var lastNumber = regexp.MustCompile(`-\d+$`)
+
 // mismatches returns what the plan has and Azure did not see, and the other way round.
 func mismatches(p plan.Plan, effects []string) (faults []string) {
 	effects = slices.Clone(effects)
@@ -207,6 +210,8 @@ func mismatches(p plan.Plan, effects []string) (faults []string) {
 			expect(change.Action, "/nodes/"+path.Dir(change.Name)+"/.*", change.Count)
 		case change.ID == "": // An entry has none, but its type ends as its kind does.
 			expect(change.Action, ".*"+pattern(change.Kind[len(change.Kind)-5:len(change.Kind)-1])+`\w+/`+pattern(change.Name), change.Count)
+		case change.NumberAssumed:
+			expect(change.Action, lastNumber.ReplaceAllLiteralString(pattern(change.ID), `-\d+`), change.Count)
 		default:
 			expect(change.Action, pattern(change.ID), change.Count)
 		}

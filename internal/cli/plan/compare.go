@@ -20,6 +20,7 @@ import (
 const (
 	sealedDetail  = "it is written only once, so what exists keeps its values"
 	foreignDetail = "manifests do not tell what that will do"
+	numberNote    = "the number in a node subnet's default range and NAT gateway name is another if its subnets have changed before; files do not tell"
 )
 
 // placed is a resource with its owner.
@@ -99,6 +100,9 @@ func (p *part) addResource(action Action, r placed, count int, details ...string
 	change := Change{Action: action, Kind: r.Kind.Kind, Name: r.Name(), ID: r.ID, Count: count, Details: details, place: r.Place, kept: r.Kept}
 	if r.Entry != "" {
 		change.ID = "" // Only ASO can work it out.
+	}
+	if change.NumberAssumed = r.Numbered && action != Skip && p.live == nil && p.before.Objects[p.cluster] != nil; change.NumberAssumed {
+		p.note(r.owner.Key.String() + ": " + numberNote)
 	}
 	p.add(change, r.owner.Key)
 }

@@ -40,8 +40,10 @@ type Change struct {
 	// Cluster is "namespace/name". It is empty for what clusters share, or none has.
 	Cluster string `json:"cluster,omitempty"`
 	// Paused means that it happens only after an unpause.
-	Paused  bool     `json:"paused,omitempty"`
-	Details []string `json:"details,omitempty"`
+	Paused bool `json:"paused,omitempty"`
+	// NumberAssumed means that the number in its default name or range may be another, since files hold no history.
+	NumberAssumed bool     `json:"numberAssumed,omitempty"`
+	Details       []string `json:"details,omitempty"`
 
 	// place and kept are those of a resource.
 	place string

@@ -231,8 +231,10 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) (*clusterspec.
 	owner.Resources = preview(r, o, resources.ClusterTable, extras, func(base resources.Base) *resources.Cluster {
 		return &resources.Cluster{Base: base, Specs: c, VnetKnown: true}
 	})
+	numbered := sets.New(c.NumberedIDs()...)
 	for i := range owner.Resources {
 		resource := &owner.Resources[i]
+		resource.Numbered = numbered.Has(resource.ID)
 		// No subnet has the empty name, so this asks about the vnet.
 		holdsVnet := !c.OwnsSubnet("") && strings.HasPrefix(c.VnetID()+"/", resource.ID+"/")
 		if resource.Borrowed = holdsVnet || resource.Kind.Kind == "VirtualNetworksSubnet" && !c.OwnsSubnet(resource.Spec["azureName"].(string)); resource.Borrowed {

@@ -55,6 +55,8 @@ type Resource struct {
 	Sealed, Retagged, Borrowed, Borrowable bool
 	// Irreplaceable ones go only with their owner and, if they are sealed, are never made a second time.
 	Irreplaceable bool
+	// Numbered ones have a default name or range that depends on the subnets that the cluster has had.
+	Numbered bool
 	// Drift says how it differs in Azure, and Running which version it has there, if that is known.
 	Drift   []string
 	Running string
