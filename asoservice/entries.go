@@ -65,6 +65,9 @@ type Entry struct {
 	Inputs []string
 	// Keep has the resource outlive its object. UniqueName says that no one else would have chosen its name.
 	Keep, UniqueName bool
+	// Overwrite lets an update lose settings that ASO cannot read back. Without it, IfUnmergeable says what a person can do.
+	Overwrite     bool
+	IfUnmergeable string
 }
 
 // EntryOutcome is where one entry stands.
@@ -182,6 +185,7 @@ func (e *entryStep) wantedEntry(entry Entry, id string) *wanted {
 	}
 	w := e.client.newWanted(entry.Object)
 	w.Waiting, w.Stated, w.entry = cmp.Or(entry.Waiting, entry.WriteAfter), statedIn(w.Object), &entry
+	w.Overwrite = entry.Overwrite
 	if w.MaxAge = entry.MaxAge; entry.IfMissing != "" {
 		w.Creation = Never
 	}

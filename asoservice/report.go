@@ -26,6 +26,9 @@ func (s *step) resultOf(obj client.Object, w *wanted, observed state.Observed, a
 		result = Stalled(CodeNotOwned, "%s %s: %s", describe(obj), s.whyNotOurs(observed, action.Record), id)
 	case action.Trouble == state.FailedInAzure:
 		result = Stalled(CodeFailed, "%s is in the Failed state in Azure", describe(obj))
+	case action.Trouble == state.Unmergeable:
+		result = Stalled(CodeUnmergeable, "%s is not updated, since ASO cannot read back its %s, and the update could lose what others have set there; %s",
+			describe(obj), strings.Join(action.Gaps, ", "), cmp.Or(w.entry.IfUnmergeable, "undo the edit"))
 	case action.Failure != nil && action.Failure.Transient:
 		result = Waiting("%s (retrying)", problemOf(obj, action.Failure).Message)
 	case action.Failure != nil:

@@ -22,6 +22,8 @@ const (
 	CodeGone = "ResourceGone"
 	// CodeFailed means that the resource exists in Azure, in the Failed state.
 	CodeFailed = "ProvisioningFailed"
+	// CodeUnmergeable means that an entry is not written, since that could lose settings that ASO does not show.
+	CodeUnmergeable = "Unmergeable"
 )
 
 // Reasons of the conditions that report no problem. A stalled condition has its problem's code as its reason.

@@ -21,6 +21,9 @@ const (
 	// AzureResourcesAnnotation says what an object's deletion does in Azure: [KeepResources] or [DeleteResources].
 	// On an AzureCluster it also covers the machines and pools that go with the cluster. An entry of spec.resources may have it too.
 	AzureResourcesAnnotation = AnnotationPrefix + "azure-resources"
+	// UnreadableSettingsAnnotation, set to [OverwriteSettings], lets an entry's update lose settings that ASO cannot read back.
+	// On an object that has entries, it covers them all.
+	UnreadableSettingsAnnotation = AnnotationPrefix + "unreadable-settings"
 )
 
 const (
@@ -28,6 +31,8 @@ const (
 	KeepResources = "keep"
 	// DeleteResources is needed only for an object whose Cluster has vanished.
 	DeleteResources = "delete"
+	// OverwriteSettings is the one value of [UnreadableSettingsAnnotation].
+	OverwriteSettings = "overwrite"
 )
 
 // KeepsResourceGroups reads [KeepResourceGroupAnnotation].

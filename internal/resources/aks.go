@@ -54,7 +54,14 @@ var AKSTable = func() *asoservice.Plan[*AKS] {
 	t.Add(asoservice.Entries[*AKS]{
 		Condition: ConditionEntries,
 		Kinds:     func(s *AKS) []schema.GroupVersionKind { return s.EntryKinds },
-		Specs:     (*AKS).Wanted, Fate: (*AKS).fate, DeleteAfter: (*AKS).deleteAfter, Heir: (*AKS).heir,
+		Specs: func(s *AKS) ([]asoservice.Entry, error) {
+			all, err := s.Wanted()
+			for i := range all {
+				all[i] = withConsent(all[i], s.Owner())
+			}
+			return all, err
+		},
+		Fate: (*AKS).fate, DeleteAfter: (*AKS).deleteAfter, Heir: (*AKS).heir,
 	})
 	return t
 }()
@@ -75,7 +82,7 @@ func (s *AKS) Wanted() (all []asoservice.Entry, _ error) {
 		entry := asoservice.Entry{
 			Object: e.Object.DeepCopy(), Defaults: map[string]any{"tags": map[string]any{}}, AtCreation: e.AtCreation,
 			Waiting: e.Waiting, WriteAfter: cmp.Or(e.Fault, e.WriteAfter), Attempt: e.OwnersReady, Inputs: s.versionsOf(e.Reads),
-			Borrow: e.Borrow, ReadOnly: e.ReadOnly, Keep: e.Keep, TakeOver: s.Former.Has(e.Object.GetName()),
+			Borrow: e.Borrow, ReadOnly: e.ReadOnly, Keep: e.Keep, Overwrite: e.Overwrite, TakeOver: s.Former.Has(e.Object.GetName()),
 		}
 		if e.DefaultName != "" {
 			entry.Defaults["azureName"] = e.DefaultName

@@ -29,7 +29,7 @@ func entries[S scope]() asoservice.Step[S] {
 				return nil, errors.New("spec.resources could not be worked out")
 			}
 			for _, entry := range s.base().Extras.Entries() {
-				all = append(all, s.base().Entry(entry))
+				all = append(all, withConsent(s.base().Entry(entry), s.Owner()))
 			}
 			return all, nil
 		},
@@ -45,7 +45,18 @@ func entries[S scope]() asoservice.Step[S] {
 
 // Entry returns one of spec.resources as the engine takes it.
 func (b Base) Entry(entry extra.Entry) asoservice.Entry {
-	return asoservice.Entry{Object: entry.Object, Defaults: entry.Defaults, Waiting: entry.Waiting, Keep: entry.Keep, UniqueName: entry.UniqueName, Inputs: b.versionsOf(entry.Reads)}
+	return asoservice.Entry{
+		Object: entry.Object, Defaults: entry.Defaults, Waiting: entry.Waiting, Inputs: b.versionsOf(entry.Reads),
+		Keep: entry.Keep, Overwrite: entry.Overwrite, UniqueName: entry.UniqueName,
+	}
+}
+
+// withConsent lets the owner speak for its entries, since those of a machine cannot be edited.
+func withConsent(entry asoservice.Entry, owner client.Object) asoservice.Entry {
+	entry.Overwrite = entry.Overwrite || owner.GetAnnotations()[infrav1.UnreadableSettingsAnnotation] == infrav1.OverwriteSettings
+	entry.IfUnmergeable = "if the entry states all that should be there, annotate it, or this object, with " +
+		infrav1.UnreadableSettingsAnnotation + "=" + infrav1.OverwriteSettings
+	return entry
 }
 
 // versionsOf returns nil if one is missing. ASO says so at the next write.

@@ -114,6 +114,8 @@ type Entry struct {
 	AtCreation tree.Object
 	// Borrow uses a resource that is someone else's as it is. ReadOnly does so with any, and Keep has it outlive the entry.
 	Borrow, ReadOnly, Keep bool
+	// Overwrite lets an update lose settings that ASO cannot read back.
+	Overwrite bool
 	// Waiting says what has to exist before its object, and WriteAfter what has to come before a write.
 	Waiting, WriteAfter string
 	// OwnersReady counts the ready resources whose entries have the name that it gives as its owner.

@@ -149,6 +149,7 @@ func (e *Entry) takeMetadata(f *findings.List, path *field.Path, doc tree.Object
 	}
 	e.Credential, e.ReadOnly = annotations[asoannotations.PerResourceSecret], policy == "skip"
 	e.Keep = e.ReadOnly || policy == "detach-on-delete" || annotations[infrav1.AzureResourcesAnnotation] == infrav1.KeepResources
+	e.Overwrite = annotations[infrav1.UnreadableSettingsAnnotation] == infrav1.OverwriteSettings
 	for _, values := range given {
 		maps.DeleteFunc(values, func(key, _ string) bool {
 			return strings.HasPrefix(key, "serviceoperator.azure.com/") || strings.HasPrefix(key, infrav1.AnnotationPrefix)

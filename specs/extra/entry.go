@@ -29,8 +29,9 @@ type entry struct {
 	index int
 	kind  schema.GroupVersionKind
 	name  string
-	keep  bool
 	spec  document
+
+	keep, overwrite bool
 
 	// reads holds the entries whose exports it reads.
 	reads []*entry
@@ -80,10 +81,14 @@ func (e *entry) checkHeader(f *findings.List, doc document) {
 	refuseOthers(f, path, metadata, "the provider sets all else; remove it", "name", "annotations")
 	annotations, _ := metadata["annotations"].(document)
 	refuseOthers(f, path.Child("annotations"), annotations,
-		"the provider sets the credential and the policy; remove it, and name an identity for another subscription in the AzureCluster's spec.subscriptionIdentities", infrav1.AzureResourcesAnnotation)
+		"the provider sets the credential and the policy; remove it, and name an identity for another subscription in the AzureCluster's spec.subscriptionIdentities",
+		infrav1.AzureResourcesAnnotation, infrav1.UnreadableSettingsAnnotation)
 	word, said := annotations[infrav1.AzureResourcesAnnotation]
 	if e.keep = word == infrav1.KeepResources; said && !e.keep && word != infrav1.DeleteResources {
 		f.Add(field.NotSupported(path.Child("annotations").Key(infrav1.AzureResourcesAnnotation), word, []string{infrav1.KeepResources, infrav1.DeleteResources}))
+	}
+	if word, e.overwrite = annotations[infrav1.UnreadableSettingsAnnotation]; e.overwrite && word != infrav1.OverwriteSettings {
+		f.Add(field.NotSupported(path.Child("annotations").Key(infrav1.UnreadableSettingsAnnotation), word, []string{infrav1.OverwriteSettings}))
 	}
 }
 
@@ -120,8 +125,8 @@ type Entry struct {
 	// ID is as [Input.Seen] gave it.
 	ID string
 	// Waiting says which other entry has to come first, or is "".
-	Waiting          string
-	Keep, UniqueName bool
+	Waiting                     string
+	Keep, Overwrite, UniqueName bool
 }
 
 // Entries returns new copies, each after those that it depends on.
@@ -139,7 +144,7 @@ func (x *Extras) Entries() (all []Entry) {
 			obj.SetAnnotations(map[string]string{asoannotations.PerResourceSecret: specs.CredentialName(c.Name(), other[0])})
 		}
 		all = append(all, Entry{
-			Name: e.name, Index: e.index, Object: obj, ID: e.seen.ID, Waiting: e.waiting, Keep: e.keep, UniqueName: e.namedByContent(),
+			Name: e.name, Index: e.index, Object: obj, ID: e.seen.ID, Waiting: e.waiting, Keep: e.keep, Overwrite: e.overwrite, UniqueName: e.namedByContent(),
 			Reads:    Sources(e.spec, e.readsExport),
 			Defaults: document{"owner": document{"armId": c.GroupID()}, "azureName": e.azureName, "location": c.Spec().Location, "tags": ownTags},
 		})

@@ -148,6 +148,34 @@ schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, prope
 	f.refresh(spare)
 	f.Eventually(func() string { return f.inAzure(spare).String("tags.mine") }).Should(Equal("yes"))
 
+	// What cannot be sent back holds an edit, until it has gone or a person gives it up.
+	protection := func(mode string) {
+		f.Expect(f.Cloud.Update(c.networkID("publicIPAddresses/door"), func(doc azuresim.Document) { doc.Set("properties.ddosSettings.protectionMode", mode) })).To(Succeed())
+	}
+	timeout := func() int {
+		return f.inAzure(c.networkID("publicIPAddresses/door")).Int("properties.idleTimeoutInMinutes")
+	}
+	f.edit(c.azure, func() {
+		c.azure.Spec.Resources = append(c.azure.Spec.Resources, f.extras(`resources: [{apiVersion: network.azure.com/v20250301, kind: PublicIPAddress,
+  metadata: {name: door}, spec: {sku: {name: Standard}, publicIPAllocationMethod: Static, idleTimeoutInMinutes: 5}}]`).Resources...)
+	})
+	f.awaitReady(c.azure)
+	protection("OfALaterVersion")
+	c.replaceIn(`"idleTimeoutInMinutes":5`, `"idleTimeoutInMinutes":6`)
+	f.awaitNotReady(c.azure, "PublicIPAddress door is not updated", "ddosSettings.protectionMode", infrav1.UnreadableSettingsAnnotation+"=overwrite")
+	f.Expect(timeout()).To(Equal(5))
+	protection("Enabled")
+	f.refresh(c.networkID("publicIPAddresses/door"))
+	f.Eventually(timeout).Should(Equal(6))
+	f.awaitReady(c.azure)
+	f.Expect(f.inAzure(c.networkID("publicIPAddresses/door")).String("properties.ddosSettings.protectionMode")).To(Equal("Enabled"))
+	protection("OfALaterVersion")
+	c.replaceIn(`"idleTimeoutInMinutes":6`, `"idleTimeoutInMinutes":7`)
+	f.awaitNotReady(c.azure, "PublicIPAddress door is not updated")
+	c.replaceIn(`{"name":"door"}`, `{"name":"door","annotations":{"`+infrav1.UnreadableSettingsAnnotation+`":"overwrite"}}`)
+	f.Eventually(timeout).Should(Equal(7))
+	f.awaitReady(c.azure)
+
 	m := c.newWorker("entries-worker", func(spec *infrav1.AzureMachineSpec) {
 		spec.Extras = f.extras(`
 patches: [{target: {kind: NetworkInterface, name: $(name)-nic}, patch: {spec: {networkSecurityGroup: {reference: {group: network.azure.com, kind: NetworkSecurityGroup, name: own}}}}}]

@@ -36,6 +36,8 @@ type kind struct {
 	sticky []string
 	// partial is set if a status leaves out too much to be sent back. Compute keeps what a PUT omits.
 	partial bool
+	// keepsOmitted is set if a PUT leaves what it omits as it is, though the status can be sent back.
+	keepsOmitted bool
 	// alternatives are fields of which Azure takes only one.
 	alternatives [][]string
 	// asked fields are Azure's unless the spec has them, and change too fast to be sent back.
@@ -70,8 +72,11 @@ var kinds = map[string]kind{
 			{"sourcePortRange", "sourcePortRanges"}, {"destinationPortRange", "destinationPortRanges"},
 		},
 	},
-	"PublicIPAddress": {blockField: "publicIPPrefix", blockValue: blockResource, derived: []string{"ipAddress", "natGateway"}, fixed: []string{"zones"}},
-	"NatGateway":      {blockField: "sourceVirtualNetwork", blockValue: blockResource},
+	"PublicIPAddress": {
+		blockField: "publicIPPrefix", blockValue: blockResource, fixed: []string{"zones"},
+		derived: []string{"ipAddress", "natGateway", "linkedPublicIPAddress", "servicePublicIPAddress"},
+	},
+	"NatGateway": {blockField: "sourceVirtualNetwork", blockValue: blockResource},
 	"LoadBalancer": {
 		blockField: "inboundNatRules", blockValue: []any{document.Document{"name": unresolvable, "frontendIPConfiguration": blockResource}},
 		derived: []string{"inboundNatRules"}, tidy: dropNICsFromPools,
@@ -104,11 +109,14 @@ var kinds = map[string]kind{
 	"Disk":                     {blockField: "diskAccessReference", blockValue: blockReference},
 	"RoleAssignment":           {blockField: "roleDefinitionReference", blockValue: blockReference},
 	"ManagedCluster": {
-		version: "kubernetesVersion", current: "currentKubernetesVersion",
+		version: "kubernetesVersion", current: "currentKubernetesVersion", keepsOmitted: true,
 		derived:      []string{"agentPoolProfiles", balancer + "effectiveOutboundIPs", "networkProfile.natGatewayProfile.effectiveOutboundIPs"},
 		alternatives: [][]string{{balancer + "managedOutboundIPs", balancer + "outboundIPs", balancer + "outboundIPPrefixes"}},
 	},
-	"ManagedClustersAgentPool": {version: "orchestratorVersion", current: "currentOrchestratorVersion", asked: []string{"count", "nodeImageVersion"}, tidy: dropDefaultDisk},
+	"ManagedClustersAgentPool": {
+		version: "orchestratorVersion", current: "currentOrchestratorVersion", keepsOmitted: true,
+		asked: []string{"count", "nodeImageVersion"}, tidy: dropDefaultDisk,
+	},
 }
 
 // traits takes an untyped object's write block from its schema, since its version may lack the usual field.

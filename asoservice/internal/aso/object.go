@@ -52,6 +52,8 @@ type Status struct {
 	Tags    map[string]string
 	// AsSpec returns the spec that would ask for the resource as it is. It is nil unless [CanMerge] holds.
 	AsSpec func() document.Document
+	// withGaps is for an object with a shape.
+	withGaps func() any
 }
 
 // Clone returns an object that can be edited.

@@ -25,6 +25,8 @@ type Shape struct {
 	// fields are those of an object that the status shows. each is for the entries of a list or a map.
 	fields map[string]*Shape
 	each   *Shape
+	// unshown are the object's other fields.
+	unshown map[string]unshown
 	// blockField is one of fields that can hold a write block, or "", and blockValue that block.
 	blockField string
 	blockValue document.Document
@@ -49,7 +51,7 @@ func NewShape(spec, status *apiextensionsv1.JSONSchemaProps) *Shape {
 		shape.form = reference
 	case spec.Type == "array" && status.AdditionalProperties != nil && spec.Items.Schema.Properties["reference"].Type != "":
 		shape.form = identities
-	case isReference || spec.Type != status.Type:
+	case isReference || (spec.Type != status.Type && (spec.Type != "integer" || status.Type != "number")):
 		return nil
 	case spec.Type == "array":
 		if shape.each = NewShape(spec.Items.Schema, status.Items.Schema); shape.each == nil {
@@ -59,6 +61,7 @@ func NewShape(spec, status *apiextensionsv1.JSONSchemaProps) *Shape {
 		if shape.fields = shownFields(spec, status); len(shape.fields) == 0 {
 			return nil
 		}
+		shape.unshown = unshownFields(spec, status, shape.fields)
 		shape.findBlock()
 	case spec.AdditionalProperties != nil && status.AdditionalProperties != nil:
 		if shape.each = NewShape(spec.AdditionalProperties.Schema, status.AdditionalProperties.Schema); shape.each == nil {
@@ -129,8 +132,10 @@ func (s *Shape) asSpec(value any) any {
 	case s.fields == nil && s.each == nil:
 		return s.allowed(value)
 	}
-	return s.mapParts(value, func(name string, part *Shape) string { return cmp.Or(part.from, name) }, (*Shape).asSpec)
+	return s.mapParts(value, sourceInStatus, (*Shape).asSpec)
 }
+
+func sourceInStatus(name string, part *Shape) string { return cmp.Or(part.from, name) }
 
 // shown returns the part of a spec's value that a status can show, or nil.
 func (s *Shape) shown(value any) any {

@@ -1,7 +1,9 @@
 package aso
 
 import (
+	"context"
 	"slices"
+	"sync"
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
@@ -21,11 +23,28 @@ func parse(t *testing.T, text string) (doc document.Document) {
 	return doc
 }
 
-func TestAnUntypedStatusBecomesASpec(t *testing.T) {
-	crds, err := stack.ASOCRDs(t.Context())
+var asoCRDs = sync.OnceValues(func() ([]*apiextensionsv1.CustomResourceDefinition, error) {
+	return stack.ASOCRDs(context.Background())
+})
+
+func shapeOf(t *testing.T, kind string) *Shape {
+	t.Helper()
+	crds, err := asoCRDs()
 	if err != nil {
 		t.Fatal(err)
 	}
+	crd := crds[slices.IndexFunc(crds, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return crd.Spec.Names.Kind == kind })]
+	newest := crd.Spec.Versions[len(crd.Spec.Versions)-2].Schema.OpenAPIV3Schema // The last is ASO's own, for storage.
+	spec, status := newest.Properties["spec"], newest.Properties["status"]
+	return NewShape(&spec, &status)
+}
+
+func withStatus(t *testing.T, kind string, shape *Shape, status string) *Object {
+	t.Helper()
+	return ViewUntyped(&unstructured.Unstructured{Object: parse(t, "{kind: "+kind+", status: "+status+"}")}, shape)
+}
+
+func TestAnUntypedStatusBecomesASpec(t *testing.T) {
 	for name, test := range map[string]struct{ kind, status, wanted, sent, compared string }{
 		"IDs become references, and what only Azure sets is left out": {
 			"NetworkInterface",
@@ -59,10 +78,7 @@ func TestAnUntypedStatusBecomesASpec(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			crd := crds[slices.IndexFunc(crds, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return crd.Spec.Names.Kind == test.kind })]
-			newest := crd.Spec.Versions[len(crd.Spec.Versions)-2].Schema.OpenAPIV3Schema // The last is ASO's own, for storage.
-			spec, status, wanted := newest.Properties["spec"], newest.Properties["status"], parse(t, test.wanted)
-			obj := ViewUntyped(&unstructured.Unstructured{Object: parse(t, "{kind: "+test.kind+", status: "+test.status+"}")}, NewShape(&spec, &status))
+			obj, wanted := withStatus(t, test.kind, shapeOf(t, test.kind), test.status), parse(t, test.wanted)
 			if diff := gocmp.Diff(parse(t, test.sent), obj.Sendable(obj.KeepFixed(document.Merge(obj.InAzure(wanted), nil, wanted)), wanted)); diff != "" {
 				t.Errorf("sent: %s", diff)
 			}

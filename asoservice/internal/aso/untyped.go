@@ -38,6 +38,7 @@ func ViewUntyped(untyped *unstructured.Unstructured, shape *Shape) *Object {
 		spec, _ := shape.asSpec(status).(document.Document)
 		return spec
 	})
+	o.Status.withGaps = func() any { return shape.withGaps(status) }
 	return o
 }
 

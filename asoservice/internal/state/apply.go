@@ -98,6 +98,9 @@ func (c *cycle) maintain() Action {
 	}
 	if differences, due := c.due(); due {
 		rec.Amending = false
+		if gaps := c.gaps(); len(gaps) > 0 {
+			return c.withhold(gaps)
+		}
 		return c.writeInTurn(differences)
 	}
 	oldTags := c.oldTags()

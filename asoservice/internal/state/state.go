@@ -105,6 +105,8 @@ type Wanted struct {
 	Exports string
 	// Inputs is what [Record.Inputs] would be now, or "".
 	Inputs string
+	// Overwrite is a person's word that a write may lose what cannot be sent back.
+	Overwrite bool
 }
 
 // Observed is all that is known about a resource and its neighbours.
@@ -167,6 +169,8 @@ const (
 	NotOwned
 	// FailedInAzure resources exist in the Failed state.
 	FailedInAzure
+	// Unmergeable resources are not written, since that could lose the settings in [Action.Gaps].
+	Unmergeable
 )
 
 // Action is the one thing to do, and where that leaves the resource. With no Waiting, Failure or Trouble, it is ready.
@@ -181,6 +185,7 @@ type Action struct {
 	Waiting string
 	Failure *aso.Failure
 	Trouble Trouble
+	Gaps    []string
 	// OldTags is set for a resource that is fit for use, and lacks only an edit of its tags. Waiting and Failure are about that.
 	OldTags bool
 	// Lacks and Keeps are the paths of the stated values that will not reach Azure, and of former ones that stay there.

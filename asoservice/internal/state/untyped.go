@@ -95,3 +95,20 @@ func restingSpec(obj *aso.Object, before, after Record, wanted *Wanted) document
 	}
 	return aso.WithExports(obj.Spec, aso.Exports(wanted.Object.Spec))
 }
+
+// gaps returns the settings that the write which is due could lose. To repeat one that Azure may have taken loses no more.
+func (c *cycle) gaps() []string {
+	rec := c.Record
+	if c.wanted.Overwrite || (rec.Hash == c.wanted.Hash && rec.Outcome != Confirmed && rec.Outcome != Refused) {
+		return nil
+	}
+	return c.Object.Gaps(rec.Written(), c.wanted.Object.Spec)
+}
+
+// withhold keeps reading, since the settings may be removed in Azure.
+func (c *cycle) withhold(gaps []string) Action {
+	c.Record.Phase, c.Record.Rereads = Resting, 0
+	action := c.refreshAfter(RetryInterval).with(Unmergeable)
+	action.Gaps = gaps
+	return action
+}
