@@ -22,9 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 )
 
 const (
@@ -62,7 +60,9 @@ type Client struct {
 	// kinds holds an empty object of each watched kind, by Azure's name for the type in lower case.
 	kinds              map[string]client.Object
 	claims, discovered *utilcache.Expiring
-	entries            entryKinds
+	// signIns holds the signInState of each owner, by UID, until it looks again.
+	signIns *utilcache.Expiring
+	entries entryKinds
 
 	mutex   sync.Mutex
 	writes  map[types.UID]map[writeKey]write
@@ -85,6 +85,7 @@ func NewClient(mgr manager.Manager, fieldOwner string) *Client {
 		kinds:      map[string]client.Object{},
 		claims:     utilcache.NewExpiring(),
 		discovered: utilcache.NewExpiring(),
+		signIns:    utilcache.NewExpiring(),
 		writes:     map[types.UID]map[writeKey]write{},
 		operators:  map[string]operator{},
 		lagReads:   flowcontrol.NewTokenBucketPassiveRateLimiter(0.5, 20),
@@ -99,7 +100,7 @@ func (c *Client) Watch(ctx context.Context, b *builder.Builder, kinds ...Object)
 		resourceType := strings.ToLower(kind.GetType())
 		if !watched[resourceType] {
 			watched[resourceType] = true
-			b.Owns(kind, builder.WithPredicates(predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return isNews(e.ObjectOld, e.ObjectNew) }}))
+			b.Owns(kind, builder.WithPredicates(c.news()))
 		}
 		if c.kinds[resourceType] != nil {
 			continue

@@ -1,7 +1,6 @@
 package asoservice
 
 import (
-	"reflect"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -162,15 +161,4 @@ func WrittenTags(obj client.Object) map[string]string {
 		tags[key], _ = value.(string)
 	}
 	return tags
-}
-
-// isNews is false for a resync, and where ASO has tried again and failed as before. Such messages differ by a request's ID.
-func isNews(before, after client.Object) bool {
-	if before.GetResourceVersion() == after.GetResourceVersion() {
-		return false
-	}
-	was, is := viewOf(before, nil), viewOf(after, nil)
-	was.ResourceVersion = is.ResourceVersion
-	return is.Failure() == nil || is.Terminating() || !is.Answered() || !was.Answered() ||
-		!reflect.DeepEqual(was.Failure(), is.Failure()) || !reflect.DeepEqual(was.ObjectMeta, is.ObjectMeta)
 }

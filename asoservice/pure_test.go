@@ -11,7 +11,6 @@ import (
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	resources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
-	"github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
 	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -94,32 +93,6 @@ func TestRecordsOfOtherControllers(t *testing.T) {
 		}
 		if got := Outlives(&network.VirtualNetwork{ObjectMeta: test.meta}); got != (name == "it was to be kept") {
 			t.Errorf("%s: Outlives is %v", name, got)
-		}
-	}
-}
-
-func TestWhatWakesAnOwner(t *testing.T) {
-	group := func(version, message string, edits ...func(*resources.ResourceGroup)) *resources.ResourceGroup {
-		obj := &resources.ResourceGroup{ObjectMeta: metav1.ObjectMeta{ResourceVersion: version, Generation: 1}}
-		obj.Status.Conditions = []conditions.Condition{{Type: "Ready", Status: "False", Severity: "Warning", Reason: "Failed", Message: message, ObservedGeneration: 1}}
-		for _, edit := range edits {
-			edit(obj)
-		}
-		return obj
-	}
-	const expired = "AADSTS7000222: the secret has expired. Trace ID: "
-	for name, test := range map[string]struct {
-		after *resources.ResourceGroup
-		want  bool
-	}{
-		"a resync":               {group("1", expired+"a"), false},
-		"the same failure again": {group("2", expired+"b"), false},
-		"another failure":        {group("2", "AADSTS700016: no such application. Trace ID: b"), true},
-		"success":                {group("2", "", func(g *resources.ResourceGroup) { g.Status.Conditions[0].Status = "True" }), true},
-		"a new annotation":       {group("2", expired+"a", func(g *resources.ResourceGroup) { g.Annotations = map[string]string{"a": "b"} }), true},
-	} {
-		if got := isNews(group("1", expired+"a"), test.after); got != test.want {
-			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }

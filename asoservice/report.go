@@ -46,8 +46,14 @@ func (s *step) resultOf(obj client.Object, w *wanted, observed state.Observed, a
 	if len(action.Keeps) > 0 {
 		result.Unapplied = append(result.Unapplied, fmt.Sprintf("%s keeps its former %s in Azure; state the value that you want", describe(obj), strings.Join(action.Keeps, ", ")))
 	}
-	if action.Unread != nil && s.isOutage(observed.Object, action.Unread) {
-		result.Unread = []Problem{problemOf(obj, action.Unread)}
+	if action.Unread != nil {
+		signIn := signsInAgain
+		if s.isOutage(observed.Object, action.Unread) {
+			result.Unread, signIn = []Problem{problemOf(obj, action.Unread)}, failsToSignIn
+		}
+		if action.Unread.SignIn {
+			s.signIn = max(s.signIn, signIn)
+		}
 	}
 	return result.After(action.After)
 }

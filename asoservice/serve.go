@@ -163,7 +163,7 @@ func (c *Client) startWatching(ctx context.Context, obj client.Object) error {
 	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
 		AddFunc: e.announce, DeleteFunc: e.announce,
 		UpdateFunc: func(before, after any) {
-			if isNews(before.(client.Object), after.(client.Object)) {
+			if c.isNews(before.(client.Object), after.(client.Object)) {
 				e.announce(after)
 			}
 		},

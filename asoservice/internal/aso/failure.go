@@ -23,8 +23,8 @@ var (
 	// Go's HTTP client starts so when it gets no response.
 	unanswered = regexp.MustCompile(`\b(Get|Put|Delete|Post) "https://`)
 
-	// A stalled fleet looks for these all the time, and a regular expression is slow. throttling is in lower case, with no spaces.
-	throttling = []string{"throttl", "toomanyrequests", "toomanycalls", "response429", "ratelimit"}
+	// A stalled fleet looks for these all the time, and a regular expression is slow. throttling is in lower case.
+	throttling = []string{"throttl", "toomanyrequests", "too many requests", "toomanycalls", "too many calls", "response 429", "ratelimit", "rate limit"}
 	signIn     = []string{"AADSTS", "authentication failed", "InvalidAuthenticationToken", "Credential: "}
 
 	// transientCodes pass with no one's help. ASO retries them with backoff.
@@ -54,11 +54,10 @@ type Failure struct {
 
 // Failure returns the error in ASO's condition, of whichever generation, or nil. Not-found is an answer, not an error.
 func (o *Object) Failure() *Failure {
-	ready := o.Ready
-	severe := ready.Severity == conditions.ConditionSeverityWarning || ready.Severity == conditions.ConditionSeverityError
-	if !severe || o.NotFound() || o.Found() || o.Blocked() {
+	if !o.fails() {
 		return nil
 	}
+	ready := o.Ready
 	code, message := ready.Reason, ready.Message
 	if code == conditions.ReasonFailed.Name || code == "UnknownError" {
 		if match := responseCode.FindStringSubmatch(message); match != nil {
@@ -75,16 +74,25 @@ func (o *Object) Failure() *Failure {
 	}
 	message = strings.Join(strings.Fields(requestDetails.ReplaceAllString(message, "")), " ")
 
-	whole := code + " " + ready.Message
-	throttled := containsAny(strings.ReplaceAll(strings.ToLower(whole), " ", ""), throttling)
+	throttled := containsAny(strings.ToLower(code+" "+ready.Message), throttling)
 	return &Failure{
 		Code:      code,
 		Message:   strings.ToValidUTF8(message[:min(len(message), maxFailureMessage)], ""),
 		Transient: throttled || transientCodes.Has(code) || serverError.MatchString(ready.Message) || unanswered.MatchString(ready.Message),
 		Throttled: throttled,
 		Fatal:     ready.Severity == conditions.ConditionSeverityError,
-		SignIn:    containsAny(whole, signIn),
+		SignIn:    o.FailsToSignIn(),
 	}
+}
+
+func (o *Object) fails() bool {
+	severe := o.Ready.Severity == conditions.ConditionSeverityWarning || o.Ready.Severity == conditions.ConditionSeverityError
+	return severe && !o.NotFound() && !o.Found() && !o.Blocked()
+}
+
+// FailsToSignIn is [Failure.SignIn] at a fraction of the cost.
+func (o *Object) FailsToSignIn() bool {
+	return o.fails() && (containsAny(o.Ready.Reason, signIn) || containsAny(o.Ready.Message, signIn))
 }
 
 func containsAny(text string, parts []string) bool {

@@ -124,7 +124,10 @@ func (s *Session) reportUnread(unread []asoservice.Problem) {
 	}
 	// An outage fails one read after another. The first stands for them all while it lasts, so the status is written once.
 	shown := conditions.GetMessage(s.Object, conditionReachable)
-	if slices.ContainsFunc(unread, func(p asoservice.Problem) bool { return p.Message == shown }) {
+	if slices.ContainsFunc(unread, func(p asoservice.Problem) bool {
+		_, cause, _ := strings.Cut(p.Message, ": ") // Before it stands the resource.
+		return strings.HasSuffix(shown, ": "+cause)
+	}) {
 		return
 	}
 	if shown == "" {

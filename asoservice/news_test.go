@@ -1,0 +1,81 @@
+package asoservice
+
+import (
+	"testing"
+	"time"
+
+	resources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
+	"github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
+	"github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
+
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
+)
+
+func TestWhatWakesAnOwner(t *testing.T) {
+	failing := func(reason, message string) conditions.Condition {
+		return conditions.Condition{Status: "False", Severity: "Warning", Reason: reason, Message: message}
+	}
+	found, missing := conditions.Condition{Status: "True"}, failing(conditions.ReasonAzureResourceNotFound.Name, "")
+	expired, again := failing("Failed", "AADSTS7000222: expired. Trace ID: a"), failing("Failed", "AADSTS7000222: expired. Trace ID: b")
+	throttled, refused := failing("TooManyRequests", "later"), failing("AuthorizationFailed", "no right")
+	for name, test := range map[string]struct {
+		known         signInState
+		phase         state.Phase
+		before, after conditions.Condition
+		edit          func(*resources.ResourceGroup)
+		wakes         bool
+	}{
+		"a resync":                           {before: found, after: found, edit: func(g *resources.ResourceGroup) { g.ResourceVersion = "1" }},
+		"a read":                             {before: found, after: found, wakes: true},
+		"the first failure":                  {before: found, after: expired, wakes: true},
+		"the same failure again":             {before: expired, after: again},
+		"another failure":                    {before: expired, after: failing("Failed", "AADSTS700016: no such application"), wakes: true},
+		"success":                            {before: expired, after: found, wakes: true},
+		"a new annotation":                   {known: failsToSignIn, before: expired, after: expired, edit: func(g *resources.ResourceGroup) { g.Annotations["a"] = "b" }, wakes: true},
+		"one more object of a known outage":  {known: failsToSignIn, before: found, after: expired},
+		"another cause in that outage":       {known: failsToSignIn, before: found, after: refused, wakes: true},
+		"the end of that outage":             {known: failsToSignIn, before: expired, after: found, wakes: true},
+		"one more object that has recovered": {known: signsInAgain, before: expired, after: found},
+		"or that Azure throttles":            {known: signsInAgain, before: expired, after: throttled},
+		"a resource that went meanwhile":     {known: signsInAgain, before: expired, after: missing, wakes: true},
+		"a read that a write waits for":      {known: signsInAgain, phase: state.Reading, before: expired, after: found, wakes: true},
+		"a read of one that never failed":    {known: signsInAgain, before: found, after: found, wakes: true},
+		"the next outage":                    {known: signsInAgain, before: found, after: expired, wakes: true},
+	} {
+		group := func(version string, ready conditions.Condition) *resources.ResourceGroup {
+			ready.Type, ready.ObservedGeneration = "Ready", 1
+			return &resources.ResourceGroup{
+				ObjectMeta: metav1.ObjectMeta{
+					ResourceVersion: version, Generation: 1, OwnerReferences: []metav1.OwnerReference{{UID: "owner", Controller: new(true)}},
+					Annotations: map[string]string{annotations.ReconcilePolicy: "skip", RecordAnnotation: state.Record{Ownership: state.Created, Phase: test.phase}.String()},
+				},
+				Status: resources.ResourceGroup_STATUS{Conditions: []conditions.Condition{ready}},
+			}
+		}
+		c, after := &Client{signIns: utilcache.NewExpiring()}, group("2", test.after)
+		(&pass{client: c, owner: ownerWithUID("owner"), signIn: test.known}).noteSignIn()
+		if test.edit != nil {
+			test.edit(after)
+		}
+		if wakes := c.isNews(group("1", test.before), after); wakes != test.wakes {
+			t.Errorf("%s: got %v", name, wakes)
+		}
+	}
+}
+
+func ownerWithUID(uid types.UID) *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{UID: uid}}
+}
+
+func TestOwnersInAnOutageLookAgainLessOftenTheMoreTheyAre(t *testing.T) {
+	c, waits := &Client{signIns: utilcache.NewExpiring()}, make([]time.Duration, 1001)
+	for i := range waits {
+		waits[i] = (&pass{client: c, owner: ownerWithUID(types.UID(rune(i))), signIn: failsToSignIn}).noteSignIn()
+	}
+	if unaffected := (&pass{client: c}).noteSignIn(); waits[0] != 10*time.Second || waits[1000] != 500*time.Second || unaffected != 0 {
+		t.Errorf("the first waits %v, the last %v, and one that signs in %v", waits[0], waits[1000], unaffected)
+	}
+}
