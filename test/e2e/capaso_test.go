@@ -73,6 +73,9 @@ func (f *fixture) planned(running, next string, wantCode int) plan.Plan {
 		f.Expect(code).To(Equal(wantCode), output)
 		f.Expect(json.Unmarshal([]byte(output), &plans[i])).To(Succeed())
 	}
+	for i := range plans[0].Changes {
+		plans[0].Changes[i].NumberAssumed = false // The cluster knows the number, and it has to be the same.
+	}
 	f.Expect(plans[1].Changes).To(Equal(plans[0].Changes))
 	return plans[0]
 }
