@@ -21,7 +21,7 @@ const (
 	// AzureResourcesAnnotation says what an object's deletion does in Azure: [KeepResources] or [DeleteResources].
 	// On an AzureCluster it also covers the machines and pools that go with the cluster. An entry of spec.resources may have it too.
 	AzureResourcesAnnotation = AnnotationPrefix + "azure-resources"
-	// UnreadableSettingsAnnotation, set to [OverwriteSettings], lets an entry's update lose settings that ASO cannot read back.
+	// UnreadableSettingsAnnotation lets an entry's update lose settings that ASO cannot read back, if it is [OverwriteSettings].
 	// On an object that has entries, it covers them all.
 	UnreadableSettingsAnnotation = AnnotationPrefix + "unreadable-settings"
 )

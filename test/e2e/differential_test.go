@@ -87,6 +87,10 @@ func editAtRandom(f *fixture, shape fleetShape, seeds []int) {
 			output, _ := f.capaso("", "plan", "-n", f.namespace, "-f", f.saved(next), "-o", "json", source)
 			f.Expect(json.Unmarshal([]byte(output), &plans[i])).To(Succeed())
 		}
+		// Anyone may have scaled a deployment whose file had no size, so the plan from files rightly doubts the one that it assumes.
+		plans[0].Changes = slices.DeleteFunc(plans[0].Changes, func(change plan.Change) bool {
+			return change.Action == plan.Unknown && change.Kind == "MachineDeployment" && running["MachineDeployment/"+change.Name].Object("spec")["replicas"] == nil
+		})
 		f.Expect(f.ApplyObjects(f.ctx, f.namespace, next.objects()...)).To(Succeed())
 		for _, obj := range slices.Backward(running.objects()) {
 			if obj.SetNamespace(f.namespace); next[obj.GetKind()+"/"+obj.GetName()] == nil {

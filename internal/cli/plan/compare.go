@@ -102,7 +102,7 @@ func (p *part) addResource(action Action, r placed, count int, details ...string
 		change.ID = "" // Only ASO can work it out.
 	}
 	if change.NumberAssumed = r.Numbered && action != Skip && p.live == nil && p.before.Objects[p.cluster] != nil; change.NumberAssumed {
-		p.note(r.owner.Key.String() + ": " + numberNote)
+		p.note(r.owner.String() + ": " + numberNote)
 	}
 	p.add(change, r.owner.Key)
 }
