@@ -37,6 +37,13 @@ groups:
       severity: info
     annotations:
       summary: One machine in ten takes over ten minutes to be provisioned
+  - alert: CAPASOStandingBy
+    expr: max(capaso_capz_running) > 0
+    for: 10m
+    labels:
+      severity: critical
+    annotations:
+      summary: The manager acts on nothing, because CAPZ is running in its management cluster
   - alert: CAPASODown
     expr: absent(capaso_paused_clusters)
     for: 10m
