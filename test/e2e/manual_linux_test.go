@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -15,9 +14,6 @@ import (
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/test/manual"
 )
-
-// pagesNotRun have shell blocks that are only parsed. Take a page out once each of its blocks runs, or is marked.
-var pagesNotRun = []string{"architecture.md", "cli.md", "development.md", "gitops.md", "install.md", "migration.md", "operations.md", "performance.md"}
 
 // TestManual gives each page a terminal of its own, on one stack.
 func TestManual(t *testing.T) {
@@ -31,7 +27,7 @@ func TestManual(t *testing.T) {
 
 	for _, page := range pages {
 		name := filepath.Base(page.Path)
-		if len(page.Steps) == 0 || slices.Contains(pagesNotRun, name) {
+		if len(page.Steps) == 0 {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
