@@ -61,8 +61,10 @@ func simulate(name string, options stack.Options, run command) error {
 
 // withStack keeps the stack running until the command returns. A signal only ends the command's context.
 func withStack(options stack.Options, run command) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// A closed output must not skip the cleanup. Nor may this signal end the command: any client that hangs up on the simulator raises it.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	out := newConsole()
 	options.Progress = out
 	out.step("Start a management cluster with Cluster API, ASO and this provider")

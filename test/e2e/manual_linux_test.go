@@ -64,6 +64,7 @@ func makeUp(t *testing.T, root string) (dir string) {
 	})
 	for lines := bufio.NewScanner(progress); lines.Scan(); {
 		if t.Log(lines.Text()); strings.Contains(lines.Text(), "Use it from another terminal") {
+			g.Expect(up.Process.Signal(syscall.SIGPIPE)).To(Succeed()) // As when a client hangs up. The stack has to outlive it.
 			return dir
 		}
 	}
