@@ -60,8 +60,8 @@ type Client struct {
 	// kinds holds an empty object of each watched kind, by Azure's name for the type in lower case.
 	kinds              map[string]client.Object
 	claims, discovered *utilcache.Expiring
-	// signIns holds the signInState of each owner, by UID, until it looks again.
-	signIns *utilcache.Expiring
+	// outages holds the outage of each owner, by UID, until it looks again.
+	outages *utilcache.Expiring
 	entries entryKinds
 
 	mutex   sync.Mutex
@@ -85,7 +85,7 @@ func NewClient(mgr manager.Manager, fieldOwner string) *Client {
 		kinds:      map[string]client.Object{},
 		claims:     utilcache.NewExpiring(),
 		discovered: utilcache.NewExpiring(),
-		signIns:    utilcache.NewExpiring(),
+		outages:    utilcache.NewExpiring(),
 		writes:     map[types.UID]map[writeKey]write{},
 		operators:  map[string]operator{},
 		lagReads:   flowcontrol.NewTokenBucketPassiveRateLimiter(0.5, 20),
@@ -93,6 +93,7 @@ func NewClient(mgr manager.Manager, fieldOwner string) *Client {
 }
 
 // Watch indexes the kinds, follows their writes, and has the controller wake an owner when one of its objects changes.
+// A read that ASO makes by itself is no change if it shows only who else uses the resource.
 // Call it for every kind, in one version, before the manager starts.
 func (c *Client) Watch(ctx context.Context, b *builder.Builder, kinds ...Object) error {
 	watched := map[string]bool{}

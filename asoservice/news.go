@@ -13,30 +13,31 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
-// When a shared secret expires, ASO fails on every object of the fleet in turn, and after the fix succeeds on each.
-// An owner that knows as much is not woken for each. It looks again by itself, the less often the more such owners there are.
+// When a shared secret expires, ASO fails on every object of the fleet in turn. After the fix it is throttled, and then
+// succeeds on each. An owner that knows as much is not woken for each. It looks again by itself, the less often the more
+// such owners there are.
 const (
-	minSignInRecheck = 10 * time.Second
-	signInSpacing    = 500 * time.Millisecond
+	minOutageRecheck = 10 * time.Second
+	outageSpacing    = 500 * time.Millisecond
 )
 
-// signInState is what an owner's last pass made of the failures to sign in on its resting objects.
-type signInState int
+// outage is what an owner's last pass made of the failed reads of its resting objects.
+type outage int
 
 const (
-	signsIn signInState = iota
-	// signsInAgain means that the failures are older than a success.
-	signsInAgain
+	noOutage outage = iota
+	// outageOver means that the reads were throttled, or failed with a credential that now works.
+	outageOver
 	failsToSignIn
 )
 
-// noteSignIn returns when the owner has to look again, or zero.
-func (p *pass) noteSignIn() time.Duration {
-	if p.signIn == signsIn {
+// noteOutage returns when the owner has to look again, or zero. One that is not done may wait for any answer.
+func (p *pass) noteOutage(done bool) time.Duration {
+	if p.outage == noOutage || (p.outage == outageOver && !done) {
 		return 0
 	}
-	wait := max(minSignInRecheck, time.Duration(p.client.signIns.Len())*signInSpacing)
-	p.client.signIns.Set(p.owner.GetUID(), p.signIn, wait)
+	wait := max(minOutageRecheck, time.Duration(p.client.outages.Len())*outageSpacing)
+	p.client.outages.Set(p.owner.GetUID(), p.outage, wait)
 	return wait
 }
 
@@ -45,7 +46,7 @@ func (c *Client) news() predicate.Funcs {
 	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return c.isNews(e.ObjectOld, e.ObjectNew) }}
 }
 
-// isNews is false for a resync, and where ASO has tried again and failed as before. Such messages differ by a request's ID.
+// isNews is false for a resync, and where ASO has read a resource by itself and learnt nothing that the owner needs.
 func (c *Client) isNews(before, after client.Object) bool {
 	if before.GetResourceVersion() == after.GetResourceVersion() {
 		return false
@@ -54,21 +55,40 @@ func (c *Client) isNews(before, after client.Object) bool {
 	if was.ResourceVersion = is.ResourceVersion; is.Terminating() || !is.Answered() || !was.Answered() || !reflect.DeepEqual(was.ObjectMeta, is.ObjectMeta) {
 		return true
 	}
+	known := noOutage
 	if owner := metav1.GetControllerOfNoCopy(after); owner != nil {
-		if known, noted := c.signIns.Get(owner.UID); noted && expected(known.(signInState), was, is) {
-			return false
+		if noted, ok := c.outages.Get(owner.UID); ok {
+			known = noted.(outage)
 		}
 	}
-	failure := is.Failure()
+	if bearsOut(known, was, is) && atRest(is) && (!is.Found() || aso.SameResource(before, after)) {
+		return false
+	}
+	failure := is.Failure() // It leaves out the request's ID.
 	return failure == nil || !reflect.DeepEqual(was.Failure(), failure)
 }
 
-// expected reports an answer for a resting object that only bears out what its owner knows.
-func expected(known signInState, was, is *aso.Object) bool {
-	fails := is.FailsToSignIn()
-	if is.Writable() || is.NotFound() || fails != (known == failsToSignIn) || (!fails && !was.FailsToSignIn()) {
-		return false
+// bearsOut reports an answer that changes nothing in what an owner makes of its reads.
+func bearsOut(known outage, was, is *aso.Object) bool {
+	switch known {
+	case failsToSignIn:
+		return is.FailsToSignIn()
+	case outageOver:
+		return (answers(was) || was.FailsToSignIn()) && answers(is)
+	default:
+		return found(was) && found(is)
 	}
-	record := state.RecordOf(is)
-	return record.Phase == state.Resting && record.Outcome == state.Confirmed && record.Ownership != state.Probing
+}
+
+func found(obj *aso.Object) bool { return obj.Ready.Status == metav1.ConditionTrue }
+
+// answers reports whether Azure showed the resource, or told ASO to come back later.
+func answers(obj *aso.Object) bool {
+	failure := obj.Failure()
+	return found(obj) || (failure != nil && failure.Throttled && !failure.SignIn)
+}
+
+func atRest(obj *aso.Object) bool {
+	record := state.RecordOf(obj)
+	return !obj.Writable() && record.Phase == state.Resting && record.Outcome == state.Confirmed && record.Ownership != state.Probing
 }

@@ -21,15 +21,24 @@ func TestWhatWakesAnOwner(t *testing.T) {
 	found, missing := conditions.Condition{Status: "True"}, failing(conditions.ReasonAzureResourceNotFound.Name, "")
 	expired, again := failing("Failed", "AADSTS7000222: expired. Trace ID: a"), failing("Failed", "AADSTS7000222: expired. Trace ID: b")
 	throttled, refused := failing("TooManyRequests", "later"), failing("AuthorizationFailed", "no right")
+	retag := func(g *resources.ResourceGroup) { g.Status.Tags = map[string]string{"a": "b"} }
 	for name, test := range map[string]struct {
-		known         signInState
+		known         outage
 		phase         state.Phase
 		before, after conditions.Condition
 		edit          func(*resources.ResourceGroup)
-		wakes         bool
+		busy, wakes   bool
 	}{
 		"a resync":                           {before: found, after: found, edit: func(g *resources.ResourceGroup) { g.ResourceVersion = "1" }},
-		"a read":                             {before: found, after: found, wakes: true},
+		"a read that shows nothing new":      {before: found, after: found},
+		"one that shows a change":            {before: found, after: found, edit: retag, wakes: true},
+		"one that a write waits for":         {phase: state.Reading, before: found, after: found, wakes: true},
+		"one that finds nothing":             {before: found, after: missing, wakes: true},
+		"one that may end an outage":         {known: failsToSignIn, before: found, after: found, wakes: true},
+		"one that ends another failure":      {known: outageOver, before: refused, after: found, wakes: true},
+		"one that ends throttling":           {known: outageOver, before: throttled, after: found},
+		"unless the owner may wait for it":   {known: outageOver, busy: true, before: throttled, after: found, wakes: true},
+		"a change during an outage":          {known: outageOver, before: expired, after: found, edit: retag, wakes: true},
 		"the first failure":                  {before: found, after: expired, wakes: true},
 		"the same failure again":             {before: expired, after: again},
 		"another failure":                    {before: expired, after: failing("Failed", "AADSTS700016: no such application"), wakes: true},
@@ -38,12 +47,11 @@ func TestWhatWakesAnOwner(t *testing.T) {
 		"one more object of a known outage":  {known: failsToSignIn, before: found, after: expired},
 		"another cause in that outage":       {known: failsToSignIn, before: found, after: refused, wakes: true},
 		"the end of that outage":             {known: failsToSignIn, before: expired, after: found, wakes: true},
-		"one more object that has recovered": {known: signsInAgain, before: expired, after: found},
-		"or that Azure throttles":            {known: signsInAgain, before: expired, after: throttled},
-		"a resource that went meanwhile":     {known: signsInAgain, before: expired, after: missing, wakes: true},
-		"a read that a write waits for":      {known: signsInAgain, phase: state.Reading, before: expired, after: found, wakes: true},
-		"a read of one that never failed":    {known: signsInAgain, before: found, after: found, wakes: true},
-		"the next outage":                    {known: signsInAgain, before: found, after: expired, wakes: true},
+		"one more object that has recovered": {known: outageOver, before: expired, after: found},
+		"or that Azure throttles":            {known: outageOver, before: expired, after: throttled},
+		"a resource that went meanwhile":     {known: outageOver, before: expired, after: missing, wakes: true},
+		"a read that a write waits for":      {known: outageOver, phase: state.Reading, before: expired, after: found, wakes: true},
+		"the next outage":                    {known: outageOver, before: found, after: expired, wakes: true},
 	} {
 		group := func(version string, ready conditions.Condition) *resources.ResourceGroup {
 			ready.Type, ready.ObservedGeneration = "Ready", 1
@@ -55,8 +63,8 @@ func TestWhatWakesAnOwner(t *testing.T) {
 				Status: resources.ResourceGroup_STATUS{Conditions: []conditions.Condition{ready}},
 			}
 		}
-		c, after := &Client{signIns: utilcache.NewExpiring()}, group("2", test.after)
-		(&pass{client: c, owner: ownerWithUID("owner"), signIn: test.known}).noteSignIn()
+		c, after := &Client{outages: utilcache.NewExpiring()}, group("2", test.after)
+		(&pass{client: c, owner: ownerWithUID("owner"), outage: test.known}).noteOutage(!test.busy)
 		if test.edit != nil {
 			test.edit(after)
 		}
@@ -71,11 +79,11 @@ func ownerWithUID(uid types.UID) *metav1.PartialObjectMetadata {
 }
 
 func TestOwnersInAnOutageLookAgainLessOftenTheMoreTheyAre(t *testing.T) {
-	c, waits := &Client{signIns: utilcache.NewExpiring()}, make([]time.Duration, 1001)
+	c, waits := &Client{outages: utilcache.NewExpiring()}, make([]time.Duration, 1001)
 	for i := range waits {
-		waits[i] = (&pass{client: c, owner: ownerWithUID(types.UID(rune(i))), signIn: failsToSignIn}).noteSignIn()
+		waits[i] = (&pass{client: c, owner: ownerWithUID(types.UID(rune(i))), outage: failsToSignIn}).noteOutage(true)
 	}
-	if unaffected := (&pass{client: c}).noteSignIn(); waits[0] != 10*time.Second || waits[1000] != 500*time.Second || unaffected != 0 {
+	if unaffected := (&pass{client: c}).noteOutage(true); waits[0] != 10*time.Second || waits[1000] != 500*time.Second || unaffected != 0 {
 		t.Errorf("the first waits %v, the last %v, and one that signs in %v", waits[0], waits[1000], unaffected)
 	}
 }

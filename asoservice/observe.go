@@ -90,8 +90,8 @@ type Observation struct {
 	ProvisioningState string
 	// Reason is that of ASO's condition.
 	Reason string
-	// At is when the answer first came.
-	At time.Time
+	// At is when the answer came, by ASO's clock, and AskedAt when we last asked for one.
+	At, AskedAt time.Time
 	// Failure is why the last write did not succeed, or the zero value. TriedAt is when that write began.
 	Failure Problem
 	TriedAt time.Time
@@ -118,6 +118,7 @@ func Observe(obj client.Object) Observation {
 		ProvisioningState: it.Status.ProvisioningState,
 		Reason:            it.Ready.Reason,
 		At:                it.Ready.LastTransitionTime.Time,
+		AskedAt:           it.record.AskedAt,
 		Phase:             "progressing",
 	}
 	seen.Usable = (seen.Made || it.record.Borrowed) && !seen.Absent && !it.Terminating()

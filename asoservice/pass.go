@@ -32,7 +32,7 @@ type pass struct {
 	// needs holds why resources have to stay, and borrowers another cluster's object for one. findNeeds fills both.
 	needs     map[azureID]need
 	borrowers map[azureID]*item
-	signIn    signInState
+	outage    outage
 }
 
 type user struct {

@@ -145,7 +145,7 @@ func (p *Plan[S]) Pause(ctx context.Context, c *Client, scope S) Report {
 // no step may act on a partial picture of its neighbours.
 func (p *Plan[S]) run(ctx context.Context, c *Client, intent state.Intent, scope S, visit func([]*step, Report)) Report {
 	current := newPass(c, intent, scope)
-	c.signIns.Delete(scope.Owner().GetUID()) // What changes from now on may escape this pass.
+	c.outages.Delete(scope.Owner().GetUID()) // What changes from now on may escape this pass.
 	var unusable Result
 	if c.Behind(ctx, scope.Owner().GetUID()) {
 		unusable = Waiting("waiting for the cache").After(time.Second)
@@ -160,7 +160,7 @@ func (p *Plan[S]) run(ctx context.Context, c *Client, intent state.Intent, scope
 	}
 	if unusable.Done() && len(p.steps) > 0 {
 		visit(current.steps, report)
-		report[0].Result = report[0].After(current.noteSignIn())
+		report[0].Result = report[0].After(current.noteOutage(intent == state.Apply && report.Result().Done()))
 		for i, s := range current.steps {
 			if report[i].Live = convert[Object](s.live); s.entries != nil {
 				s.entries.report(&report[i])

@@ -47,12 +47,10 @@ func (s *step) resultOf(obj client.Object, w *wanted, observed state.Observed, a
 		result.Unapplied = append(result.Unapplied, fmt.Sprintf("%s keeps its former %s in Azure; state the value that you want", describe(obj), strings.Join(action.Keeps, ", ")))
 	}
 	if action.Unread != nil {
-		signIn := signsInAgain
-		if s.isOutage(observed.Object, action.Unread) {
-			result.Unread, signIn = []Problem{problemOf(obj, action.Unread)}, failsToSignIn
-		}
-		if action.Unread.SignIn {
-			s.signIn = max(s.signIn, signIn)
+		if !s.isOutage(observed.Object, action.Unread) {
+			s.outage = max(s.outage, outageOver)
+		} else if result.Unread = []Problem{problemOf(obj, action.Unread)}; action.Unread.SignIn {
+			s.outage = failsToSignIn
 		}
 	}
 	return result.After(action.After)

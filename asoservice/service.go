@@ -31,7 +31,7 @@ type Marks struct {
 	// Credential names ASO's credential Secret. If empty, ASO uses its default.
 	// An object from Specs may name another, in ASO's annotation.
 	Credential string
-	// SignedInAt is when Credential was last seen to work, by ASO's clock. Reads that failed to sign in before are not
+	// SignedInAt is since when Credential is known to work, by ASO's clock. Reads that failed to sign in before are not
 	// reported in [Result.Unread], since ASO takes minutes to try each again.
 	SignedInAt time.Time
 	// OwnerTag is the key of the Azure tag whose value "owned" says that a resource is ours. Specs must set it.

@@ -45,10 +45,13 @@ func CacheOptions(o Options) cache.Options {
 			&corev1.Secret{}: {Label: hasLabel(owner.SecretLabel)},
 		},
 	}
+	// An identity's resync has its certificate file read again.
+	identities := cache.ByObject{SyncPeriod: new(min(o.SyncPeriod, owner.UnwatchedRecheck))}
 	if o.Namespace != "" {
 		options.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}
-		options.ByObject[&infrav1.AzureClusterIdentity{}] = cache.ByObject{Namespaces: map[string]cache.Config{cache.AllNamespaces: {}}}
+		identities.Namespaces = map[string]cache.Config{cache.AllNamespaces: {}}
 	}
+	options.ByObject[&infrav1.AzureClusterIdentity{}] = identities
 	if o.Catalog.Namespace != "" {
 		options.ByObject[&corev1.ConfigMap{}] = cache.ByObject{
 			Namespaces: map[string]cache.Config{o.Catalog.Namespace: {}},

@@ -47,7 +47,7 @@ func parseFlags(args []string) (*settings, error) {
 
 	fs.StringVar(&c.Namespace, "namespace", "", "Serve only this namespace.")
 	fs.StringVar(&c.WatchFilter, "watch-filter", "", "Serve only objects whose label cluster.x-k8s.io/watch-filter has this value.")
-	fs.DurationVar(&c.SyncPeriod, "sync-period", 10*time.Minute, "How often to reconcile every object although nothing has changed.")
+	fs.DurationVar(&c.SyncPeriod, "sync-period", time.Hour, "How often to reconcile every object although nothing has changed.")
 	fs.IntVar(&c.ClusterConcurrency, "azurecluster-concurrency", 10, "AzureClusters to reconcile at once.")
 	fs.IntVar(&c.MachineConcurrency, "azuremachine-concurrency", 10, "AzureMachines to reconcile at once.")
 	fs.IntVar(&c.PoolConcurrency, "azuremachinepool-concurrency", 10, "AzureMachinePools to reconcile at once.")

@@ -71,7 +71,7 @@ func parseFlags(args []string) (settings, error) {
 	fs.BoolVar(&s.profile, "profile", false, "Save CPU and heap profiles of the manager and the API server. This adds to their CPU and memory.")
 	fs.DurationVar(&s.timeout, "timeout", 2*time.Hour, "Time limit of each phase. What was measured until then is still reported.")
 	fs.DurationVar(&s.quiet, "quiet", 3*time.Second, "How long nothing must happen before the stack counts as idle.")
-	fs.DurationVar(&s.window, "window", time.Minute, "How long a fleet is watched at rest, and when it has been stalled for five times as long.")
+	fs.DurationVar(&s.window, "window", time.Minute, "How long a fleet is watched when it has been stalled for five times as long. At rest it is watched for twice as long.")
 	fs.StringVar(&s.out, "out", filepath.Join(".stack", "bench"), "Folder for the results, and for each run's logs and profiles.")
 	fs.StringSliceVar(&s.plot, "plot", nil, "Measure nothing, and draw fleet.svg in --out from these results.json files.")
 	fs.StringArrayVar(&s.asoEnv, "aso-env", nil, "A KEY=value setting for ASO. May be repeated.")

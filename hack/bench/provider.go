@@ -62,7 +62,7 @@ func (r *rig) providerSteps(ctx context.Context) ([]step, error) {
 		}
 	}
 	add(r.has(phaseSettled), step{name: phaseSettled, do: f.touchAll})
-	add(r.has(phaseRest), step{name: phaseRest, do: f.look, unsettled: true})
+	add(r.has(phaseRest), step{name: phaseRest, do: f.rest, unsettled: true})
 	add(r.has(phaseRestart), step{name: phaseRestart, do: f.restart})
 	add(r.has(phaseStalled), step{name: phaseExpiry, do: f.expire, unsettled: true}, step{name: phaseStalled, before: f.stayStalled, do: f.look, unsettled: true})
 	add(r.has(phaseStalled) && r.has(phaseNewcomer), step{name: phaseNewcomer, do: f.newcomers.measure, unsettled: true})

@@ -162,7 +162,8 @@ func (r *rig) addTroubledClusters(ctx context.Context) error {
 }
 
 // settle waits until neither the manager nor ASO has reconciled, and nobody has written, for r.quiet.
-// It returns when that began. Failing clusters are never quiet, so it gives up with the zero time and no error.
+// ASO's hourly sync does not count. It returns when that began.
+// Failing clusters are never quiet, so it gives up with the zero time and no error.
 func (r *rig) settle(ctx context.Context) (idleSince time.Time, _ error) {
 	limit := 2*time.Minute + r.quiet + time.Duration(r.machines())*300*time.Millisecond
 	if r.Failing {
@@ -170,7 +171,10 @@ func (r *rig) settle(ctx context.Context) (idleSince time.Time, _ error) {
 	}
 	// A scrape costs the manager more in a larger fleet.
 	interval := time.Second + time.Duration(r.machines())*2*time.Millisecond
-	var last int64
+	// A machine and its share of a cluster have at most 16 objects, and their syncs do not come evenly.
+	syncs := int(3 * 16 * time.Duration(r.machines()) * interval / time.Hour)
+	var lastManager, lastASO int
+	var lastAudit int64
 	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(interval) {
 		manager, managerErr := measure.ReadWork(ctx, r.Manager.MetricsURL)
 		aso, asoErr := measure.ReadWork(ctx, r.ASO.MetricsURL)
@@ -178,9 +182,11 @@ func (r *rig) settle(ctx context.Context) (idleSince time.Time, _ error) {
 		if err := errors.Join(managerErr, asoErr, auditErr); err != nil {
 			return time.Time{}, err
 		}
-		done := int64(manager.Total()+aso.Total()) + audit.Size()
-		if done != last || manager.Pending+aso.Pending > 0 || len(manager.Reconciles) == 0 || len(aso.Reconciles) == 0 {
-			last, idleSince = done, time.Now()
+		byASO := aso.Total() - lastASO
+		worked := manager.Total() != lastManager || byASO > syncs || (byASO == 0 && audit.Size() != lastAudit)
+		lastManager, lastASO, lastAudit = manager.Total(), aso.Total(), audit.Size()
+		if worked || manager.Pending+aso.Pending > 0 || len(manager.Reconciles) == 0 || len(aso.Reconciles) == 0 {
+			idleSince = time.Now()
 		} else if time.Since(idleSince) >= r.quiet {
 			return idleSince, nil
 		}

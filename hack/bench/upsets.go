@@ -26,6 +26,9 @@ const (
 // look leaves the fleet alone.
 func (f *fleet) look(ctx context.Context, _ *phase) error { return sleep(ctx, f.window) }
 
+// rest lasts as long as Go's runtime waits before it collects an idle heap, which is most of what a resting manager does.
+func (f *fleet) rest(ctx context.Context, _ *phase) error { return sleep(ctx, 2*f.window) }
+
 // restart lasts until the new manager is ready and has reconciled something.
 func (f *fleet) restart(ctx context.Context, _ *phase) error {
 	if err := f.Manager.Restart(ctx); err != nil {

@@ -25,8 +25,8 @@ type Cluster struct {
 	// Rules are the objects of the security rules. Their row notes in movers which are leaving a priority.
 	Rules  []*Rule
 	movers map[slot]*Rule
-	// CredentialSince is when the credential last changed.
-	CredentialSince time.Time
+	// SignIn is as the cache has it, so that ASO is likely to have a new credential by the time that it is asked to read.
+	SignIn SignIn
 
 	// The rest bears only on deletion. An External cluster's network is someone else's now.
 	External, KeepGroups bool
@@ -48,8 +48,7 @@ func clusterTable(deleting bool) *asoservice.Plan[*Cluster] {
 	t := &asoservice.Plan[*Cluster]{}
 	groups := inGroup("groups", "ResourceGroupReady", (*spec).ResourceGroups,
 		policy{borrow: true, irreplaceable: true, ifMissing: "check spec.networkSpec.vnet.resourceGroup"})
-	// This read shows whether a new credential works.
-	groups.StaleBefore = func(s *Cluster, _ *Group) time.Time { return s.CredentialSince }
+	groups.StaleBefore = func(s *Cluster, group *Group) time.Time { return s.SignIn.testAfter(asoservice.Observe(group)) }
 	t.Add(groups)
 	t.Add(inGroup("vnets", "VNetReady", (*spec).VirtualNetworks, policy{borrow: true, ifMissing: "check spec.networkSpec.vnet.name and resourceGroup"}))
 	t.Add(inNetwork("security-groups", "SecurityGroupsReady", (*spec).SecurityGroups, policy{borrow: true, writes: once}))

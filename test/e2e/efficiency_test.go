@@ -81,9 +81,14 @@ func testNoNeedlessWork(t *testing.T) {
 	for controller, count := range settled {
 		f.Eventually(f.reconcilesOf(f.Manager)).Should(HaveKeyWithValue(controller, BeNumerically(">=", count)))
 	}
-	f.awaitIdle(f.Manager)
+	before = f.awaitIdle(f.Manager)
 	f.Expect(writesAmong(audit())).To(BeEmpty())
 	f.Expect(f.azureCallsSince(since)).To(BeEmpty())
+
+	// ASO's own reads, as in its hourly sync, wake no cluster or machine.
+	f.restartASO()
+	after = f.awaitIdle(f.Manager)
+	f.Expect(after).To(And(HaveKeyWithValue("azurecluster", before["azurecluster"]), HaveKeyWithValue("azuremachine", before["azuremachine"])))
 
 	// It has done all that with no more than its role.
 	config, err := clientcmd.BuildConfigFromFlags("", filepath.Join(f.Dir, "manager.kubeconfig"))

@@ -325,3 +325,24 @@ func TestAnIdentityHasOneFinalizerUntilItsLastUserHasGone(t *testing.T) {
 	second.down()
 	f.Eventually(finalizers).Should(ConsistOf(ofOthers))
 }
+
+func TestOneClusterThatSignsInAgainSpeaksForThoseWithItsIdentity(t *testing.T) {
+	f := newFixture(t, calm)
+	first, second, password := f.newBareCluster("first").submit(), f.newBareCluster("second").submit(), f.secret("sp")
+	f.awaitReady(first.azure, second.azure)
+	f.Cloud.SetClientSecret(f.clientID(), "rotated")
+	f.refresh(first.groupID(), second.groupID())
+	for _, c := range []*cluster{first, second} {
+		f.Eventually(f.condition(c.azure, "AzureReachable")).Should(HavePrefix("False InvalidAuthenticationToken"))
+	}
+
+	// The pause stands for a fleet's backlog: the second cluster gets the new secret after the first has tried it.
+	f.edit(second.azure, func() { metav1.SetMetaDataAnnotation(&second.azure.ObjectMeta, clusterv1.PausedAnnotation, "true") })
+	f.awaitPaused(second.azure)
+	f.edit(password, func() { password.Data["clientSecret"] = []byte("rotated") })
+	f.Eventually(f.signedIn()).Should(HavePrefix("True"))
+	f.Eventually(f.condition(first.azure, "AzureReachable")).Should(BeEmpty())
+	f.edit(second.azure, func() { delete(second.azure.Annotations, clusterv1.PausedAnnotation) })
+	f.Eventually(f.condition(second.azure, "AzureReachable")).Should(BeEmpty())
+	f.Consistently(f.signedIn()).Should(HavePrefix("True"), "the old failure is not held against the new secret")
+}

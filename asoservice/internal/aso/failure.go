@@ -14,16 +14,17 @@ const maxFailureMessage = 1500
 
 var (
 	// A failed read or login has the reason Failed, and the whole HTTP response as its message.
-	responseCode    = regexp.MustCompile(`ERROR CODE: (\w+)|\b(AADSTS\d+)`)
+	// A stalled fleet parses these all the time, so each pattern starts with a literal, which is found fast.
+	responseCodes   = []*regexp.Regexp{regexp.MustCompile(`ERROR CODE: (\w+)`), regexp.MustCompile(`(AADSTS\d+)`)}
 	responseMessage = regexp.MustCompile(`"(?:message|error_description)":\s*("(?:[^"\\]|\\.)*")`)
-	// These differ on every try, and would rewrite the condition each time.
-	requestDetails = regexp.MustCompile(`(?s)[,\s]*(RequestID|Trace ID): .*`)
-	notReasonRune  = regexp.MustCompile(`^[^A-Za-z]+|[^A-Za-z0-9_]`)
-	serverError    = regexp.MustCompile(`RESPONSE 5\d\d`)
-	// Go's HTTP client starts so when it gets no response.
-	unanswered = regexp.MustCompile(`\b(Get|Put|Delete|Post) "https://`)
+	notReasonRune   = regexp.MustCompile(`^[^A-Za-z]+|[^A-Za-z0-9_]`)
+	serverError     = regexp.MustCompile(`RESPONSE 5\d\d`)
 
-	// A stalled fleet looks for these all the time, and a regular expression is slow. throttling is in lower case.
+	// These differ on every try, and would rewrite the condition each time.
+	requestDetails = []string{"RequestID: ", "Trace ID: "}
+	// Go's HTTP client starts so when it gets no response.
+	unanswered = []string{`Get "https://`, `Put "https://`, `Delete "https://`, `Post "https://`}
+	// throttling is in lower case.
 	throttling = []string{"throttl", "toomanyrequests", "too many requests", "toomanycalls", "too many calls", "response 429", "ratelimit", "rate limit"}
 	signIn     = []string{"AADSTS", "authentication failed", "InvalidAuthenticationToken", "Credential: "}
 
@@ -60,25 +61,35 @@ func (o *Object) Failure() *Failure {
 	ready := o.Ready
 	code, message := ready.Reason, ready.Message
 	if code == conditions.ReasonFailed.Name || code == "UnknownError" {
-		if match := responseCode.FindStringSubmatch(message); match != nil {
-			code = match[1] + match[2]
+		first := len(message)
+		for _, pattern := range responseCodes {
+			if match := pattern.FindStringSubmatchIndex(message); match != nil && match[0] < first {
+				first, code = match[0], message[match[2]:match[3]]
+			}
 		}
 	}
-	if match := responseMessage.FindStringSubmatch(message); match != nil && strings.Contains(message, "RESPONSE ") {
-		if text, err := strconv.Unquote(match[1]); err == nil {
-			message = text
+	if _, response, found := strings.Cut(message, "RESPONSE "); found {
+		if match := responseMessage.FindStringSubmatch(response); match != nil {
+			if text, err := strconv.Unquote(match[1]); err == nil {
+				message = text
+			}
 		}
 	}
 	if code = notReasonRune.ReplaceAllString(code, ""); code == "" {
 		code = conditions.ReasonFailed.Name
 	}
-	message = strings.Join(strings.Fields(requestDetails.ReplaceAllString(message, "")), " ")
+	for _, detail := range requestDetails {
+		if before, _, found := strings.Cut(message, detail); found {
+			message = strings.TrimRight(before, ", \t\r\n")
+		}
+	}
+	message = strings.Join(strings.Fields(message), " ")
 
 	throttled := containsAny(strings.ToLower(code+" "+ready.Message), throttling)
 	return &Failure{
 		Code:      code,
 		Message:   strings.ToValidUTF8(message[:min(len(message), maxFailureMessage)], ""),
-		Transient: throttled || transientCodes.Has(code) || serverError.MatchString(ready.Message) || unanswered.MatchString(ready.Message),
+		Transient: throttled || transientCodes.Has(code) || serverError.MatchString(ready.Message) || containsAny(ready.Message, unanswered),
 		Throttled: throttled,
 		Fatal:     ready.Severity == conditions.ConditionSeverityError,
 		SignIn:    o.FailsToSignIn(),

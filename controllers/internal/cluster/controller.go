@@ -51,7 +51,7 @@ func (r *reconciler) reconcile(ctx context.Context, shared *owner.Session, azure
 	if !shared.Serves(azureCluster) {
 		return ctrl.Result{}, nil
 	}
-	s := &session{Session: shared, reconciler: r}
+	s := &session{Session: shared, reconciler: r, in: resources.Cluster{SignIn: shared.SignIn}}
 	if s.External() {
 		result := asoservice.Result{Err: s.serveExternal(ctx)}.And(s.letGo(ctx))
 		return ctrl.Result{RequeueAfter: result.RetryAfter}, result.Err

@@ -76,7 +76,6 @@ func (s *session) countMembers(ctx context.Context) error {
 		err = errors.Join(err, s.Find(ctx, poolMachines, s.AzureCluster.Namespace, owner.ByCluster, s.ClusterName))
 	}
 	revision, outdated, identities := credentials.Revision(ctx, s.Env, s.Object), 0, map[string]infrav1.VMIdentity{}
-	s.in.CredentialSince, _ = time.Parse(time.RFC3339Nano, revision) // Without one, no read is stale.
 	count := func(machine infrav1.Owner, identity infrav1.VMIdentity) {
 		s.MembersOldTags += oldTags(machine)
 		if had, _ := infrav1.Recall(machine, owner.RevisionAnnotation); revision != "" && had != revision && (identity == "" || identity == infrav1.VMIdentityNone) {
@@ -98,6 +97,6 @@ func (s *session) countMembers(ctx context.Context) error {
 	}
 	s.Count(conditionMachineCredentials, "OldCredential", outdated, fmt.Sprintf(
 		"%d machines were made before the credential changed at %s, and their azure.json holds the old one; replace them before it stops working",
-		outdated, s.in.CredentialSince.Format(time.RFC3339)))
+		outdated, s.SignIn.ChangedAt.Format(time.RFC3339)))
 	return err
 }

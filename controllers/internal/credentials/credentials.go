@@ -164,7 +164,11 @@ func store(ctx context.Context, s *owner.Session, holder client.Object, name str
 			return err
 		}
 		if len(before) > 0 && !clusterspec.SameSignIn(before, secret.Data) {
-			metav1.SetMetaDataAnnotation(&secret.ObjectMeta, owner.RevisionAnnotation, time.Now().UTC().Format(time.RFC3339Nano))
+			now := time.Now().UTC()
+			metav1.SetMetaDataAnnotation(&secret.ObjectMeta, owner.RevisionAnnotation, now.Format(time.RFC3339Nano))
+			if name == specs.CredentialName(s.ClusterName, "") {
+				s.SignIn.ChangedAt = now
+			}
 		}
 		if s.WatchFilter != "" {
 			// It says which manager releases the Secret once its holder has gone.

@@ -15,8 +15,6 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs"
 )
 
-const conditionSignedIn = "SignedIn"
-
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=azureclusteridentities/status,verbs=patch
 
 // ReportSignIn tells each of the cluster's identities what ASO's latest answer with it was.
@@ -24,17 +22,18 @@ func ReportSignIn(ctx context.Context, s *owner.Session, live []client.Object) (
 	latest, others := map[client.ObjectKey]asoservice.Observation{}, s.AzureCluster.OtherIdentities()
 	for _, obj := range live {
 		key, listed := others[specs.Subscription(resources.ID(obj))]
+		signIn := resources.SignIn{}
 		if _, isGroup := obj.(*resources.Group); isGroup {
-			key = s.AzureCluster.IdentityKey()
+			key, signIn = s.AzureCluster.IdentityKey(), s.SignIn
 		} else if !listed {
 			continue
 		}
-		if seen := asoservice.Observe(obj); seen.Current && !seen.Writable && (seen.Exists || seen.Absent || seen.SignIn.Code != "") && !seen.At.Before(latest[key].At) {
+		if seen := asoservice.Observe(obj); !seen.Writable && signIn.Tested(seen) && !seen.At.Before(latest[key].At) {
 			latest[key] = seen
 		}
 	}
 	for key, seen := range latest {
-		verdict := metav1.Condition{Type: conditionSignedIn, Status: metav1.ConditionTrue, Reason: conditionSignedIn, LastTransitionTime: metav1.NewTime(seen.At)}
+		verdict := metav1.Condition{Type: owner.ConditionSignedIn, Status: metav1.ConditionTrue, Reason: owner.ConditionSignedIn, LastTransitionTime: metav1.NewTime(seen.At)}
 		if seen.SignIn.Code != "" {
 			verdict.Status, verdict.Reason, verdict.Message = metav1.ConditionFalse, seen.SignIn.Code, seen.SignIn.Message
 		}
@@ -49,7 +48,7 @@ func storeVerdict(ctx context.Context, s *owner.Session, key client.ObjectKey, v
 	if identity == nil {
 		return err
 	}
-	known := meta.FindStatusCondition(identity.Status.Conditions, conditionSignedIn)
+	known := meta.FindStatusCondition(identity.Status.Conditions, owner.ConditionSignedIn)
 	if known != nil && (known.Reason == verdict.Reason || verdict.LastTransitionTime.Before(&known.LastTransitionTime)) {
 		return nil
 	}

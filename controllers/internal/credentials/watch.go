@@ -53,10 +53,13 @@ func Watch(e *owner.Env, b *builder.Builder, list client.ObjectList) *builder.Bu
 		Watches(&infrav1.AzureClusterIdentity{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, identity client.Object) []ctrl.Request {
 			return usersOf(ctx, client.ObjectKeyFromObject(identity))
 		}), builder.WithPredicates(predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
-			// One cluster's success in signing in is a reason for all to try again.
 			before, after := e.ObjectOld.(*infrav1.AzureClusterIdentity), e.ObjectNew.(*infrav1.AzureClusterIdentity)
+			if before.ResourceVersion == after.ResourceVersion {
+				return after.Spec.CertPath != ""
+			}
+			// One cluster's success in signing in is a reason for all to try again.
 			return before.Generation != after.Generation ||
-				(meta.IsStatusConditionFalse(before.Status.Conditions, conditionSignedIn) && meta.IsStatusConditionTrue(after.Status.Conditions, conditionSignedIn))
+				(meta.IsStatusConditionFalse(before.Status.Conditions, owner.ConditionSignedIn) && meta.IsStatusConditionTrue(after.Status.Conditions, owner.ConditionSignedIn))
 		}})).
 		Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
 			clusters := &infrav1.AzureClusterList{}

@@ -26,6 +26,8 @@ import (
 
 const (
 	StalledRetry = 10 * time.Second
+	// UnwatchedRecheck is how often to read what sends no event: a certificate file, and the Secrets and ConfigMaps of entries.
+	UnwatchedRecheck = 10 * time.Minute
 	// CacheRetry is when to look again at a cache that was behind, in case no event says that it has caught up.
 	CacheRetry = 100 * time.Millisecond
 )
@@ -115,6 +117,9 @@ func (s *Session) Run(ctx context.Context, finalizer string, steps Lifecycle) (c
 
 // nextLook retries a stalled owner, since not every cause is watched: a bootstrap Secret is not.
 func (s *Session) nextLook(result asoservice.Result) time.Duration {
+	if len(s.versions) > 0 {
+		result = result.After(UnwatchedRecheck)
+	}
 	if len(result.Stalled) == 0 {
 		s.stalled.Delete(s.Object.GetUID())
 		return result.RetryAfter

@@ -64,7 +64,7 @@ func (s *Session) marks() asoservice.Marks {
 		Credential: specs.CredentialName(s.ClusterName, ""),
 		OwnerTag:   specs.OwnerTag(s.ClusterName),
 		ClusterID:  s.ClusterID,
-		SignedInAt: s.signedInAt,
+		SignedInAt: s.SignIn.WorksSince(),
 	}
 	if s.WatchFilter != "" {
 		marks.Labels[clusterv1.WatchLabel] = s.WatchFilter

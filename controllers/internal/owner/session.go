@@ -3,7 +3,6 @@ package owner
 import (
 	"context"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,6 +33,8 @@ type Session struct {
 	AzureCluster *infrav1.AzureCluster
 	// Root is the Cluster's infrastructure, of whichever kind, or nil. It holds what the cluster's owners share.
 	Root infrav1.Owner
+	// SignIn is about the AzureCluster's own credential.
+	SignIn resources.SignIn
 	// Doomed is the group whose deletion takes its contents with it, or "".
 	Doomed string
 	// Extras is nil until ResolveExtras has succeeded.
@@ -52,8 +53,6 @@ type Session struct {
 	reported bool
 	// queued is set if the owner waits for its turn.
 	queued bool
-	// signedInAt is when Azure last answered for the cluster's group, by ASO's clock.
-	signedInAt time.Time
 }
 
 type ownerPointer[T any] interface {
@@ -132,16 +131,6 @@ func (s *Session) loadCluster(ctx context.Context) (err error) {
 	}
 	s.NamespaceDeleting = namespace != nil && Deleting(namespace)
 	s.ClusterID, err = s.findClusterID(ctx)
-	return err
-}
-
-func (s *Session) findSignIn(ctx context.Context) error {
-	groups, err := asoservice.List[*resources.Group](ctx, s.ASO, s.AzureCluster)
-	for _, group := range groups {
-		if seen := asoservice.Observe(group); (seen.Exists || seen.Throttled) && seen.At.After(s.signedInAt) {
-			s.signedInAt = seen.At
-		}
-	}
 	return err
 }
 
