@@ -6,11 +6,13 @@ CONTROLLER_GEN := bin/controller-gen
 LINT_VERSION := 2.12.2
 LINT_HOME := bin/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT := $(LINT_HOME)/bin/golangci-lint
+HELM_VERSION := 4.2.0
+HELM := bin/helm-$(HELM_VERSION)/bin/helm
 GENERATED := api internal/kinds internal/cli/capi/schemas config/crd/bases config/webhook/manifests.yaml config/rbac/role.yaml docs/api.md
-MODULES := . hack/tools test/gitops
+MODULES := . hack/tools hack/install/certmanager test/gitops
 # The tests of test/e2e that take turns on a stack of their own, and that of the release.
 SERIAL_TESTS := ^TestAlone$$|^TestClusterctlInstalls|^TestManual$$
-NEED_STACK := /(test/e2e|hack/stack)$$
+NEED_STACK := /(test/e2e|hack/stack|hack/install)$$
 STACKLESS = $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -Ev '$(NEED_STACK)')
 # Extra arguments for `go test`, such as TESTFLAGS='-run TestPause -v'.
 TESTFLAGS ?=
@@ -73,6 +75,10 @@ test: ## Run all but the serial tests; ASO=full uses the released ASO controller
 .PHONY: test-serial
 test-serial: ## Run the tests that need a stack to themselves: upgrade, takeover, move, chaos, and those of the tools
 	($(GO_TEST) ./hack/stack $(TESTFLAGS) && cd test/gitops && $(GO_TEST) . $(TESTFLAGS)) & $(GO_TEST) -run '$(SERIAL_TESTS)' ./test/e2e $(TESTFLAGS) || failed=1; wait $$! && [[ -z $${failed:-} ]]
+
+.PHONY: install-test
+install-test: $(HELM) ## Install, upgrade and uninstall on a cluster with a real kubelet; needs root and containerd
+	PATH="$(CURDIR)/$(<D):$$PATH" $(GO_TEST) -timeout 2h -failfast -v ./hack/install -install $(TESTFLAGS)
 
 .PHONY: parity
 parity: ## Compare what reaches Azure with what CAPZ sent, for each case in CASES=<folder>
@@ -146,3 +152,6 @@ $(GOLANGCI_LINT):
 	else \
 	  GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); \
 	fi
+
+$(HELM):
+	micromamba create --quiet --yes --prefix "$(CURDIR)/bin/helm-$(HELM_VERSION)" --override-channels --channel conda-forge kubernetes-helm=$(HELM_VERSION)

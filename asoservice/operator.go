@@ -4,14 +4,12 @@ import (
 	"context"
 	"time"
 
-	asolabels "github.com/Azure/azure-service-operator/v2/pkg/common/labels"
-
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/state"
 )
 
 // operator is an installation of ASO. It ignores an object that names another.
 type operator struct {
-	namespace, release string
+	namespace, version string
 	answeredAt         time.Time
 }
 
@@ -27,7 +25,7 @@ func (c *Client) learnOperator(it *item) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if at := it.Ready.LastTransitionTime.Time; it.Answered() && at.After(c.operators[it.Namespace].answeredAt) {
-		c.operators[it.Namespace] = operator{namespace: it.Operator(), release: it.Labels[asolabels.LastReconciledVersionLabel], answeredAt: at}
+		c.operators[it.Namespace] = operator{namespace: it.Operator(), version: it.OperatorVersion(), answeredAt: at}
 	}
 }
 

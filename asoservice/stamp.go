@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	asolabels "github.com/Azure/azure-service-operator/v2/pkg/common/labels"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -67,7 +66,7 @@ func (p *pass) edit(observed state.Observed, want *state.Wanted, action state.Ac
 	case live == nil:
 		known := p.client.operatorFor(obj.Namespace)
 		if obj.AssignTo(known.namespace); known.namespace != "" {
-			metav1.SetMetaDataLabel(&obj.ObjectMeta, asolabels.LastReconciledVersionLabel, known.release)
+			obj.SetOperatorVersion(known.version)
 		}
 	case live.Ready.Type == "" && observed.Record.Owner != owner.GetUID():
 		// It has been moved here, and may name an ASO that is not.

@@ -16,6 +16,8 @@ spec:
   dnsNames:
   - capaso-webhook-service.capaso-system.svc
   - capaso-webhook-service.capaso-system.svc.cluster.local
+  subject:
+    organizations: [cluster-api-provider-aso]
   issuerRef:
     kind: Issuer
     name: capaso-selfsigned-issuer
@@ -31,6 +33,8 @@ spec:
   dnsNames:
   - capaso-metrics-service.capaso-system.svc
   - capaso-metrics-service.capaso-system.svc.cluster.local
+  subject:
+    organizations: [cluster-api-provider-aso]
   issuerRef:
     kind: Issuer
     name: capaso-selfsigned-issuer

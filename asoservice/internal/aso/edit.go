@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
+	"github.com/Azure/azure-service-operator/v2/pkg/common/labels"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -28,6 +29,11 @@ func (o *Object) Annotate(key, value string) {
 
 // AssignTo names the object's [Object.Operator]. With none, any ASO takes it up at its next refresh.
 func (o *Object) AssignTo(operator string) { o.Annotate(operatorAnnotation, operator) }
+
+// SetOperatorVersion sets the [Object.OperatorVersion], which ASO would otherwise spend a write on.
+func (o *Object) SetOperatorVersion(version string) {
+	metav1.SetMetaDataLabel(&o.ObjectMeta, labels.LastReconciledVersionLabel, version)
+}
 
 // UseCredential names ASO's credential Secret. With none, ASO uses its default.
 func (o *Object) UseCredential(secret string) { o.Annotate(annotations.PerResourceSecret, secret) }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
+	"github.com/Azure/azure-service-operator/v2/pkg/common/labels"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -68,6 +69,9 @@ func (o *Object) ID() string { return o.Annotations[genruntime.ResourceIDAnnotat
 
 // Operator returns the namespace of the one ASO that serves the object, or "". Every other ignores it.
 func (o *Object) Operator() string { return o.Annotations[operatorAnnotation] }
+
+// OperatorVersion returns that of the ASO that last served the object, or "".
+func (o *Object) OperatorVersion() string { return o.Labels[labels.LastReconciledVersionLabel] }
 
 // Credential returns the name of ASO's credential Secret, or "".
 func (o *Object) Credential() string { return o.Annotations[annotations.PerResourceSecret] }
