@@ -107,3 +107,24 @@ func TestPatchesAndEntries(t *testing.T) {
 		})
 	}
 }
+
+func TestAPatchSelectsWhatIsYetToBeMadeInSomeoneElsesVnet(t *testing.T) {
+	for name, test := range map[string]struct {
+		subnet, pin string
+		admitted    bool
+	}{
+		"a subnet that may be made":  {"cidrBlocks: [10.0.0.0/24]", "", true},
+		"one that has to exist":      {"", "", false},
+		"one that has been borrowed": {"cidrBlocks: [10.0.0.0/24]", `{"name": "a", "role": "cluster", "cidrs": ["10.0.0.0/24"], "foreign": true}`, false},
+	} {
+		network := "networkSpec: {vnet: {name: theirs, resourceGroup: hub}, subnets: [{name: a, role: cluster, " + test.subnet + "}]}"
+		old, patched := object(t, "AzureCluster", network), object(t, "AzureCluster", network+", "+patch("NatGateway", "idleTimeoutInMinutes: 17"))
+		for _, obj := range []client.Object{old, patched} {
+			obj.SetAnnotations(map[string]string{infrav1.PinnedAnnotation: `{"vnet": "hub/theirs", "vnetCIDRs": ["10.0.0.0/8"], "subnets": [` + test.pin + `]}`})
+		}
+		faults := fmt.Sprint(Rules["AzureCluster"].Review(patched, old, specs.Options{}).Faults)
+		if (test.admitted && faults != "[]") || (!test.admitted && !strings.Contains(faults, "selects nothing")) {
+			t.Errorf("%s: got %s", name, faults)
+		}
+	}
+}

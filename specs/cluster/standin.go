@@ -13,14 +13,19 @@ import (
 
 const standInSubscription = "00000000-0000-0000-0000-000000000000"
 
-// StandIn returns the cluster that an AzureCluster makes if the vnet is its own. It takes any input.
+// StandIn returns the cluster that an AzureCluster makes if all that has not been seen to be someone else's is its own. It takes any input.
 func StandIn(obj *infrav1.AzureCluster, opts specs.Options) *Cluster {
 	opts.SubscriptionID = cmp.Or(opts.SubscriptionID, standInSubscription)
 	c, _ := resolveCluster(clusterNameOf(obj), defaultAPIServerPort, obj, opts)
-	if c.pins.VnetOwned || c.foreignVnet() {
+	if c.pins.VnetOwned {
 		return c
 	}
-	c.observed = &Observed{VnetOwned: true}
+	c.observed = &Observed{VnetOwned: !c.foreignVnet()}
+	for _, s := range c.subnets {
+		if !s.foreign && c.MayCreate(c.SubnetID(s.Name)) {
+			c.observed.OwnSubnets = append(c.observed.OwnSubnets, s.Name)
+		}
+	}
 	c.resolve()
 	return c
 }
