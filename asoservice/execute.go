@@ -77,7 +77,7 @@ func (s *step) advance(ctx context.Context, it *item, w *wanted, mayStart bool) 
 		result.Waiting = nil
 		result = result.And(ResultOf(err))
 	}
-	if errors.Is(err, errNotOurTurn) {
+	if errors.Is(err, errNotOurTurn) || errors.Is(err, errChanged) {
 		result = result.After(time.Second)
 	}
 	if action.OldTags {

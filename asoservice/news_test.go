@@ -1,13 +1,16 @@
 package asoservice
 
 import (
+	"errors"
 	"testing"
 	"time"
 
 	resources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
 	"github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	utilcache "k8s.io/apimachinery/pkg/util/cache"
 
@@ -85,5 +88,12 @@ func TestOwnersInAnOutageLookAgainLessOftenTheMoreTheyAre(t *testing.T) {
 	}
 	if unaffected := (&pass{client: c}).noteOutage(true); waits[0] != 10*time.Second || waits[1000] != 500*time.Second || unaffected != 0 {
 		t.Errorf("the first waits %v, the last %v, and one that signs in %v", waits[0], waits[1000], unaffected)
+	}
+}
+
+func TestAWriteThatLostToNoNewsIsTriedAgain(t *testing.T) {
+	conflict := apierrors.NewConflict(schema.GroupResource{}, "a", errors.New("ASO has read it again"))
+	if result := ResultOf(writeError(&resources.ResourceGroup{}, conflict)); result.Done() || result.RetryAfter == 0 {
+		t.Errorf("got %+v", result)
 	}
 }

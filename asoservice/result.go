@@ -148,6 +148,9 @@ func (p Pending) Error() string { return string(p) }
 
 // ResultOf classifies an error: a [Pending] is in progress, a [Problem] is stalled, and any other is a failed call.
 func ResultOf(err error) Result {
+	if errors.Is(err, errChanged) {
+		return Waiting("%s", errChanged).After(time.Second)
+	}
 	if pending, ok := errors.AsType[Pending](err); ok {
 		return Waiting("%s", pending)
 	}

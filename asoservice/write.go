@@ -21,7 +21,7 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice/internal/document"
 )
 
-// errChanged reports a write that lost to a newer one, whose event brings the next pass.
+// errChanged reports a write that lost to a newer one. That need not be news to the owner, so its result asks for another pass.
 const errChanged = Pending("waiting for the cache")
 
 func content(obj *aso.Object) document.Document {
