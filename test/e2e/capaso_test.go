@@ -207,7 +207,8 @@ func TestCapasoSeesDriftAndWhatAPauseHoldsBack(t *testing.T) {
 	f.edit(c.azure, func() { withRules(rule("new", 301))(&c.azure.Spec) })
 
 	const unpaused = "{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {name: held}, spec: {paused: false}}"
-	output, _ := f.capaso(unpaused, "plan", "-n", f.namespace, "-f", "-", "-o", "json")
+	var output string
+	f.whileUp(func() { output, _ = f.capaso(unpaused, "plan", "-n", f.namespace, "-f", "-", "-o", "json") })
 	var p plan.Plan
 	f.Expect(json.Unmarshal([]byte(output), &p)).To(Succeed())
 	f.Expect(p.Changes).To(And(HaveEach(HaveField("Paused", true)), ContainElement(HaveField("Details", ConsistOf(HavePrefix("tags.Name differs in Azure"))))))

@@ -190,7 +190,8 @@ resources: [{apiVersion: network.azure.com/v20250301, kind: NetworkSecurityGroup
 	nic := f.inAzure(f.inAzure(p.instances()[0].ID).String("properties.networkProfile.networkInterfaces.id"))
 	f.Expect(nic.String("properties.networkSecurityGroup.id")).To(Equal(c.networkID("networkSecurityGroups/workers-own")))
 	f.Expect(f.Cloud.IDs(hub)).To(ConsistOf(hub, HaveSuffix("/workers-far")))
-	output, _ := f.capaso("", "tree", c.name, "-n", f.namespace)
+	var output string
+	f.whileUp(func() { output, _ = f.capaso("", "tree", c.name, "-n", f.namespace) })
 	f.Expect(output).To(And(MatchRegexp(`UserAssignedIdentity kept +Ready +created`), MatchRegexp(`NetworkSecurityGroup entries-worker-own +Ready`)))
 
 	for text, refusal := range map[string]string{

@@ -232,6 +232,13 @@ func (f *fixture) whileDown(meanwhile func(), processes ...*stack.Process) {
 	meanwhile()
 }
 
+// whileUp runs a function that no other test's restart may disturb.
+func (f *fixture) whileUp(meanwhile func()) {
+	f.restarts.Lock()
+	defer f.restarts.Unlock()
+	meanwhile()
+}
+
 // finish holds every test to the invariants, and says what a failed one left.
 func (f *fixture) finish() {
 	f.ctx = context.Background()
