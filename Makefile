@@ -25,10 +25,7 @@ PLATFORMS ?=
 BENCHFLAGS ?=
 
 # Compiling Kubernetes and ASO is most of a first run. Less garbage collection shortens it.
-# The released ASO controller needs 11 GB to compile as it is.
-ifneq ($(ASO),full)
 export GOGC ?= 400
-endif
 # It also helps to leave out debug data, and inlining in large packages that run little. A release keeps its inlining.
 NOT_INLINED := github.com/Azure github.com/google cel.dev k8s.io/api k8s.io/apiserver k8s.io/client-go
 ifeq ($(findstring -dwarf=false,$(GOFLAGS)),)

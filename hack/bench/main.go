@@ -119,8 +119,7 @@ func benchmark(ctx context.Context, args []string) error {
 	if runtime.GOOS != "linux" {
 		return errors.New("the benchmark reads CPU and memory from /proc, so it needs Linux")
 	}
-	// make sets this for a faster build, but the released ASO needs 11 GB to compile as it is.
-	if err := errors.Join(os.Unsetenv("GOGC"), os.MkdirAll(s.out, 0o755)); err != nil {
+	if err := os.MkdirAll(s.out, 0o755); err != nil {
 		return err
 	}
 	if len(s.plot) > 0 {

@@ -34,7 +34,7 @@ var (
 	capiBootstrap    = tool{"capi-bootstrap", capiModule + "/bootstrap/kubeadm", "Cluster API's kubeadm bootstrap manager"}
 	capiControlPlane = tool{"capi-controlplane", capiModule + "/controlplane/kubeadm", "Cluster API's kubeadm control plane manager"}
 	slimASO          = tool{"aso-slim", "./slimaso", "ASO for our kinds (up to 5 minutes)"}
-	fullASO          = tool{"aso-full", asoModule + "/cmd/controller", "the released ASO controller (about 20 minutes and 11 GB of memory)"}
+	fullASO          = tool{"aso-full", asoModule + "/cmd/controller", "the released ASO controller (10 to 20 minutes and 11 GB of memory)"}
 )
 
 // workshop fills the repository's bin folder on demand.
@@ -74,9 +74,14 @@ func (w *workshop) run(ctx context.Context, dir, name string, args ...string) (s
 
 // compile builds a command of the module in dir, with a sign of life each minute.
 func (w *workshop) compile(ctx context.Context, dir, pkg, path string) error {
+	command := []string{"go", "build", "-ldflags=-w", "-o", path, pkg} // Linking is faster without DWARF.
+	if pkg == fullASO.pkg {
+		// make raises GOGC to compile faster, but this needs 11 GB as it is.
+		command = append([]string{"env", "GOGC=100"}, command...)
+	}
 	done := make(chan error)
 	go func() {
-		_, err := w.run(ctx, dir, "go", "build", "-ldflags=-w", "-o", path, pkg) // Linking is faster without DWARF.
+		_, err := w.run(ctx, dir, command[0], command[1:]...)
 		done <- err
 	}()
 	for {
