@@ -88,6 +88,24 @@ func TestEveryLinkLeadsSomewhereAndTheReadmeLinksEveryPage(t *testing.T) {
 	}
 }
 
+var table = regexp.MustCompile(`(?m)(?:^ *\|.*\n)+`)
+
+func TestEveryRowOfATableHasAllItsCells(t *testing.T) {
+	pages, err := Pages(root)
+	NewWithT(t).Expect(pages, err).NotTo(BeEmpty())
+	bars := func(row string) int { return strings.Count(row, "|") - strings.Count(row, `\|`) }
+	for _, page := range pages {
+		for _, text := range table.FindAllString(page.Prose, -1) {
+			rows := slices.Collect(strings.Lines(text))
+			for _, row := range rows {
+				if bars(row) != bars(rows[0]) {
+					t.Errorf("%s: this row does not match its table's heading: %s", page.Path, row)
+				}
+			}
+		}
+	}
+}
+
 // TestAPageFailsWhenItIsWrong writes ~~~ for a fence.
 func TestAPageFailsWhenItIsWrong(t *testing.T) {
 	for name, c := range map[string]struct{ page, fault string }{
