@@ -16,6 +16,7 @@ func TestAlone(t *testing.T) {
 	t.Run("SplitByWatchFilter", testSplitByWatchFilter)
 	t.Run("AClusterChangesHands", testAClusterChangesHands)
 	t.Run("Settings", testSettings)
+	t.Run("RenewedCertificateFile", testRenewedCertificateFile)
 	t.Run("LiveTags", testLiveTags)
 	t.Run("SelfTest", testSelfTest)
 	t.Run("BesideCAPZ", testBesideCAPZ)

@@ -128,6 +128,22 @@ func TestEveryIdentityTypeGivesASOExactlyItsKeys(t *testing.T) {
 	f.Expect(f.asoObjects()).To(BeEmpty())
 }
 
+func testRenewedCertificateFile(t *testing.T) {
+	f := newSerialFixture(t, alone)
+	f.runManager("", nil, "--sync-period=2s")
+	file := filepath.Join(t.TempDir(), "certificate.pem")
+	first, renewed := f.newCertificate(), f.newCertificate()
+	f.Expect(os.WriteFile(file, []byte(first), 0o600)).To(Succeed())
+	f.create(f.newIdentity("from-file", infrav1.AzureClusterIdentitySpec{Type: infrav1.ServicePrincipalCertificate, CertPath: file}))
+	c := f.newCluster("renewed").external()
+	c.azure.Spec.IdentityRef.Name = "from-file"
+	c.submit()
+	f.Eventually(f.secretData("renewed-aso-secret")).Should(HaveKeyWithValue("AZURE_CLIENT_CERTIFICATE", first))
+
+	f.Expect(os.WriteFile(file, []byte(renewed), 0o600)).To(Succeed())
+	f.Eventually(f.secretData("renewed-aso-secret")).Should(HaveKeyWithValue("AZURE_CLIENT_CERTIFICATE", renewed))
+}
+
 func TestARotatedSecretAndANewIdentityTakeEffectWithoutARestart(t *testing.T) {
 	f := newFixture(t, calm)
 	c := f.newBareCluster("rotate").up()
