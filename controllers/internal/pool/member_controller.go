@@ -23,7 +23,10 @@ import (
 	poolspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/pool"
 )
 
-const memberFinalizer = "azuremachinepoolmachine.infrastructure.cluster.x-k8s.io"
+const (
+	memberFinalizer = "azuremachinepoolmachine.infrastructure.cluster.x-k8s.io"
+	maxLockRetry    = 5 * time.Second
+)
 
 // memberSession is one reconcile of an AzureMachinePoolMachine.
 type memberSession struct {
@@ -177,11 +180,13 @@ func (s *memberSession) Delete(ctx context.Context) asoservice.Result {
 	if status.Ready = false; status.ProvisioningState != infrav1.Deleted {
 		status.ProvisioningState = infrav1.Deleting
 	}
-	if s.pool.AzurePool != nil && !s.madeByUs && s.In.Live != nil && !owner.Deleting(s.In.Live) {
+	if s.pool.AzurePool != nil && !s.madeByUs && s.In.Live != nil && !owner.Deleting(s.In.Live) && !s.In.WithSet {
 		// A write of the set's capacity would bring the instance back. The pool starts none while this one is deleting.
 		unlock := s.TryLock(string(s.pool.AzurePool.UID))
 		if unlock == nil {
-			return asoservice.Waiting("waiting for the scale set to be updated").After(owner.CacheRetry)
+			// Hundreds may be waiting, so each asks less often the longer it has.
+			waited := time.Since(s.poolMachine.DeletionTimestamp.Time)
+			return asoservice.Waiting("waiting for the scale set to be updated").After(min(max(owner.CacheRetry, waited/4), maxLockRetry))
 		}
 		defer unlock()
 		behind := s.ASO.Behind(ctx, s.pool.AzurePool.GetUID())
