@@ -180,6 +180,7 @@ func (s *memberSession) Delete(ctx context.Context) asoservice.Result {
 	if status.Ready = false; status.ProvisioningState != infrav1.Deleted {
 		status.ProvisioningState = infrav1.Deleting
 	}
+	// An instance that goes with its set gets no request of its own, so no write of the set can undo it.
 	if s.pool.AzurePool != nil && !s.madeByUs && s.In.Live != nil && !owner.Deleting(s.In.Live) && !s.In.WithSet {
 		// A write of the set's capacity would bring the instance back. The pool starts none while this one is deleting.
 		unlock := s.TryLock(string(s.pool.AzurePool.UID))
