@@ -73,12 +73,12 @@ func (s *step) advance(ctx context.Context, it *item, w *wanted, mayStart bool) 
 	}
 	result := s.resultOf(it.object, w, observed, action)
 	// Storing what was learnt can wait for the cache, and makes the resource no less ready.
-	if err != nil && (!errors.Is(err, errChanged) || (result.Done() && (action.Verb == state.Release || it.record.Ownership != action.Record.Ownership || it.record.Keep != action.Record.Keep))) {
+	mustBeStored := action.Verb == state.Release || it.record.Ownership != action.Record.Ownership || it.record.Keep != action.Record.Keep
+	if errors.Is(err, errChanged) && (!result.Done() || !mustBeStored) {
+		result = result.After(ResultOf(err).RetryAfter)
+	} else if err != nil {
 		result.Waiting = nil
 		result = result.And(ResultOf(err))
-	}
-	if errors.Is(err, errNotOurTurn) || errors.Is(err, errChanged) {
-		result = result.After(time.Second)
 	}
 	if action.OldTags {
 		result = aside(it.object, result)
@@ -139,8 +139,6 @@ func (s *step) begin(ctx context.Context, w *wanted) (*item, Result) {
 		return s.reclaim(ctx, w)
 	case s.intent == state.Discover && apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
 		return nil, Result{} // Such a namespace takes no new object. The deletion webhook has kept those that there were.
-	case errors.Is(err, errNotOurTurn):
-		return nil, ResultOf(err).After(time.Second)
 	case err != nil:
 		return nil, ResultOf(err)
 	case it != nil:

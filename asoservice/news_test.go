@@ -93,7 +93,9 @@ func TestOwnersInAnOutageLookAgainLessOftenTheMoreTheyAre(t *testing.T) {
 
 func TestAWriteThatLostToNoNewsIsTriedAgain(t *testing.T) {
 	conflict := apierrors.NewConflict(schema.GroupResource{}, "a", errors.New("ASO has read it again"))
-	if result := ResultOf(writeError(&resources.ResourceGroup{}, conflict)); result.Done() || result.RetryAfter == 0 {
-		t.Errorf("got %+v", result)
+	for _, lost := range []error{writeError(&resources.ResourceGroup{}, conflict), errNotOurTurn} {
+		if result := ResultOf(lost); result.Done() || result.RetryAfter == 0 {
+			t.Errorf("%v: got %+v", lost, result)
+		}
 	}
 }

@@ -148,10 +148,10 @@ func (p Pending) Error() string { return string(p) }
 
 // ResultOf classifies an error: a [Pending] is in progress, a [Problem] is stalled, and any other is a failed call.
 func ResultOf(err error) Result {
-	if errors.Is(err, errChanged) {
-		return Waiting("%s", errChanged).After(time.Second)
-	}
 	if pending, ok := errors.AsType[Pending](err); ok {
+		if pending == errChanged || pending == errNotOurTurn { // No event need follow these two.
+			return Waiting("%s", pending).After(time.Second)
+		}
 		return Waiting("%s", pending)
 	}
 	if problem, ok := errors.AsType[Problem](err); ok {

@@ -17,7 +17,6 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/resources"
 )
@@ -53,7 +52,7 @@ func watchMembers(e *owner.Env, b *builder.Builder) {
 // bornOutdated reports a pool's machine that was made with a credential that had already been replaced.
 func bornOutdated(ctx context.Context, e *owner.Env, member client.Object) bool {
 	_, ofPool := member.(*infrav1.AzureMachinePoolMachine)
-	return ofPool && !asoservice.IsOutline(member) && member.GetAnnotations()[owner.RevisionAnnotation] != credentials.Revision(ctx, e, member)
+	return ofPool && !asoservice.IsOutline(member) && member.GetAnnotations()[owner.RevisionAnnotation] != e.CredentialRevision(ctx, member)
 }
 
 func oldTags(member client.Object) int { return int(member.(infrav1.Owner).State().OldTags) }
@@ -75,7 +74,7 @@ func (s *session) countMembers(ctx context.Context) error {
 	if s.Specs.MachinePool {
 		err = errors.Join(err, s.Find(ctx, poolMachines, s.AzureCluster.Namespace, owner.ByCluster, s.ClusterName))
 	}
-	revision, outdated, identities := credentials.Revision(ctx, s.Env, s.Object), 0, map[string]infrav1.VMIdentity{}
+	revision, outdated, identities := s.CredentialRevision(ctx, s.Object), 0, map[string]infrav1.VMIdentity{}
 	count := func(machine infrav1.Owner, identity infrav1.VMIdentity) {
 		s.MembersOldTags += oldTags(machine)
 		if had, _ := infrav1.Recall(machine, owner.RevisionAnnotation); revision != "" && had != revision && (identity == "" || identity == infrav1.VMIdentityNone) {

@@ -181,12 +181,3 @@ func store(ctx context.Context, s *owner.Session, holder client.Object, name str
 	})
 	return err
 }
-
-// Revision returns when the credential of an object's cluster last changed, or "" if it never has.
-func Revision(ctx context.Context, e *owner.Env, obj client.Object) string {
-	secret, _ := owner.Get[corev1.Secret](ctx, e, obj.GetNamespace(), specs.CredentialName(owner.ClusterNameOf(obj), ""), client.UnsafeDisableDeepCopy)
-	if secret == nil {
-		return ""
-	}
-	return secret.Annotations[owner.RevisionAnnotation]
-}

@@ -114,7 +114,7 @@ func (s *session) Reconcile(ctx context.Context) asoservice.Result {
 		NoteNewName(s.Env, s.azureMachine)
 	}
 	if !s.In.Existed {
-		if revision := credentials.Revision(ctx, s.Env, s.Object); revision != "" && !owner.HasPins(s.azureMachine) {
+		if revision := s.CredentialRevision(ctx, s.Object); revision != "" && !owner.HasPins(s.azureMachine) {
 			s.Annotate(owner.RevisionAnnotation, revision)
 		}
 		if err := CheckCloudConfig(ctx, s.Session, cmp.Or(template, s.azureMachine.Name)); err != nil {

@@ -22,14 +22,20 @@ const ConditionSignedIn = "SignedIn"
 func (s *Session) findSignIn(ctx context.Context) error {
 	key := s.AzureCluster.IdentityKey()
 	identity, identityErr := Get[infrav1.AzureClusterIdentity](ctx, s.Env, key.Namespace, key.Name, client.UnsafeDisableDeepCopy)
-	secret, secretErr := Get[corev1.Secret](ctx, s.Env, s.AzureCluster.Namespace, specs.CredentialName(s.ClusterName, ""), client.UnsafeDisableDeepCopy)
 	groups, err := asoservice.List[*resources.Group](ctx, s.ASO, s.AzureCluster)
 	s.SignIn.IdentityWorks = identity != nil && meta.IsStatusConditionTrue(identity.Status.Conditions, ConditionSignedIn)
-	if secret != nil {
-		s.SignIn.ChangedAt, _ = time.Parse(time.RFC3339Nano, secret.Annotations[RevisionAnnotation]) // Without one, it has never changed.
-	}
+	s.SignIn.ChangedAt, _ = time.Parse(time.RFC3339Nano, s.CredentialRevision(ctx, s.Object)) // Without one, it has never changed.
 	for _, group := range groups {
 		s.SignIn.Note(asoservice.Observe(group))
 	}
-	return errors.Join(identityErr, secretErr, err)
+	return errors.Join(identityErr, err)
+}
+
+// CredentialRevision returns when the credential of an object's cluster last changed, or "" if it never has.
+func (e *Env) CredentialRevision(ctx context.Context, obj client.Object) string {
+	secret, _ := Get[corev1.Secret](ctx, e, obj.GetNamespace(), specs.CredentialName(ClusterNameOf(obj), ""), client.UnsafeDisableDeepCopy)
+	if secret == nil {
+		return ""
+	}
+	return secret.Annotations[RevisionAnnotation]
 }

@@ -19,7 +19,6 @@ import (
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
-	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/credentials"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/machine"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
@@ -136,7 +135,7 @@ func (s *session) addFlexible(ctx context.Context, zone string) error {
 func (s *session) add(ctx context.Context, name, providerID string, annotations map[string]string) error {
 	annotations[kinds.BlockMoveAnnotation], annotations[infrav1.ClusterIDAnnotation] = "true", s.ClusterID
 	// Bootstrap data from before the credential changed still holds the old one.
-	revision := credentials.Revision(ctx, s.Env, s.Object)
+	revision := s.CredentialRevision(ctx, s.Object)
 	if changedAt, err := time.Parse(time.RFC3339Nano, revision); err == nil && s.pool.issuedAt.After(changedAt) {
 		annotations[owner.RevisionAnnotation] = revision
 	}
