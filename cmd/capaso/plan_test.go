@@ -71,6 +71,9 @@ const (
 	planeSpec   = "  version: v1.34.1\n  replicas: 3\n"
 	twoSubnets  = "      - name: node-subnet\n        role: node\n"
 	tagEdit     = clusterSpec + "  additionalTags: {team: web}\n"
+
+	nodesIdentity = "      identity: UserAssigned\n      userAssignedIdentities:\n        - providerID: azure:///subscriptions/00000000-0000-0000-0000-000000000001" +
+		"/resourceGroups/prod/providers/Microsoft.ManagedIdentity/userAssignedIdentities/prod-nodes\n"
 )
 
 func newWorkers(fields string) edits {
@@ -141,7 +144,7 @@ func TestPlanTellsWhatWillBreak(t *testing.T) {
 		"an azure.json of nothing":      {nil, edits{"prod-md-0-azure-json", "prod-md-O-azure-json"}, 2, []string{"unknown KubeadmConfigTemplate", "prod-md-O-azure-json"}},
 		"an azure.json of one's own goes": {edits{"prod-md-0-azure-json", "own-azure-json", "", "apiVersion: v1\nkind: Secret\nmetadata: {name: own-azure-json}"}, gone("Secret"), 3,
 			[]string{"own-azure-json.*about to go"}},
-		"an unknown size":         {nil, append(newWorkers(""), "      vmSize: Standard_D2s_v5\n      osDisk:\n        osType: Linux\n        diskSizeGB: 128\n---", "      vmSize: Standart_D2s_v5\n      osDisk: {osType: Linux}\n---"), 2, []string{`unknown AzureMachineTemplate`, `does not know the size "Standart_D2s_v5"`}},
+		"an unknown size":         {nil, append(newWorkers(""), "      vmSize: Standard_D2s_v5\n      osDisk:\n        osType: Linux\n        diskSizeGB: 128\n      identity", "      vmSize: Standart_D2s_v5\n      osDisk: {osType: Linux}\n      identity"), 2, []string{`unknown AzureMachineTemplate`, `does not know the size "Standart_D2s_v5"`}},
 		"a skipped minor version": {nil, edits{planeSpec, "  version: v1.36.0\n  replicas: 3\n"}, 3, []string{`<stdin>:\d+: spec.version: Forbidden: cannot update Kubernetes version from v1.34.1 to v1.36.0`, "not roll"}},
 		"a reference is removed":  {nil, edits{"  infrastructureRef:\n    apiGroup: infrastructure.cluster.x-k8s.io\n    kind: AzureCluster\n    name: prod\n", ""}, 3, []string{"cannot be removed", "not DELETE"}},
 		"a reference's group":     {nil, edits{"x-k8s.io\n        " + workerRef, "x-k8s.oi\n        " + workerRef}, 3, []string{"REFUSE +MachineDeployment", "x-k8s.oi"}},
@@ -174,7 +177,7 @@ func TestPlanHoldsToTheSchemasOfClusterAPI(t *testing.T) {
 }
 
 func TestPlanTellsAllThatHappens(t *testing.T) {
-	entry := func(body string) edits { return edits{clusterSpec, clusterSpec + "  resources: [" + body + "]\n"} }
+	entry := func(body string) edits { return edits{"  resources:\n", "  resources:\n    - " + body + "\n"} }
 	annotated := func(kind, annotation string) edits {
 		return edits{"\nkind: " + kind + "\nmetadata:\n", "\nkind: " + kind + "\nmetadata:\n  annotations: {" + annotation + "}\n"}
 	}
@@ -185,7 +188,7 @@ func TestPlanTellsAllThatHappens(t *testing.T) {
   subscriptionID: 00000000-0000-0000-0000-000000000001, identityRef: {kind: AzureClusterIdentity, name: cluster-identity}, networkSpec: {}}}`, pairs)}
 	}
 	role := `{apiVersion: authorization.azure.com/v20220401, kind: RoleAssignment, metadata: {name: all},
-    spec: {owner: {armId: $(subscription)}, principalId: p, roleDefinitionReference: {armId: $(subscription)/providers/Microsoft.Authorization/roleDefinitions/reader}}}`
+      spec: {owner: {armId: $(subscription)}, principalId: p, roleDefinitionReference: {armId: $(subscription)/providers/Microsoft.Authorization/roleDefinitions/reader}}}`
 	pause, asoObject := edits{"  clusterNetwork:", "  paused: true\n  clusterNetwork:"}, edits{"", "apiVersion: storage.azure.com/v1\nkind: StorageAccount\nmetadata: {name: logs}\nspec: {sku: a}"}
 	runPlans(t, edited(t, prod), map[string]planCase{
 		"files do not tell a subnet's number": {nil, edits{twoSubnets, twoSubnets + "      - {name: batch, role: node}\n"}, 3, []string{"create +NatGateway prod-node-natgw-2", "if its subnets have changed before"}},
@@ -196,7 +199,7 @@ func TestPlanTellsAllThatHappens(t *testing.T) {
 		"a role":                   {nil, entry(role), 2, []string{`create +RoleAssignment.*\n +scope: "/subscriptions/[-0-9]+"\n`, "roleDefinitions/reader"}},
 		"a role takes no tags":     {entry(role), edits{clusterSpec, tagEdit}, 2, []string{"not RoleAssignment"}},
 		"another role":             {entry(role), edits{"/reader", "/owner"}, 2, []string{`DELETE +RoleAssignment.*\n +scope: .*\n.*/reader`, "(?s)create .*/owner"}},
-		"a machine's role":         {nil, newWorkers("      identity: SystemAssigned\n"), 2, []string{`each gets RoleAssignment.*\n +scope: "/subscriptions/[-0-9]+"`}},
+		"a machine's role":         {nil, append(newWorkers("      identity: SystemAssigned\n"), "128\n"+nodesIdentity, "128\n"), 2, []string{`each gets RoleAssignment.*\n +scope: "/subscriptions/[-0-9]+"`}},
 		"a paused cluster":         {pause, edits{"replicas: 2", "replicas: 1"}, 2, []string{"DELETE +VirtualMachine .* once unpaused"}},
 		"an unpause":               {pause, edits{pause[1], pause[0]}, 2, []string{"unknown Cluster prod", "since the pause"}},
 		"a word to keep":           {annotated("AzureCluster", "aso.infrastructure.cluster.x-k8s.io/azure-resources: keep"), gone("Cluster"), 0, []string{"skip +ResourceGroup prod"}},
@@ -204,8 +207,8 @@ func TestPlanTellsAllThatHappens(t *testing.T) {
 		"a network is handed over": {nil, annotated("AzureCluster", "cluster.x-k8s.io/managed-by: other"), 0, []string{"skip +VirtualNetwork prod-vnet"}},
 		"a group is shared":        {nil, second(), 2, []string{`skip +ResourceGroup prod .*\n +AzureCluster clusters/prod has it too`, "create +VirtualNetwork dev-vnet"}},
 		"a shared group stays":     {second(), gone("Cluster"), 2, []string{`skip +ResourceGroup prod .*\n +left in Azure, since AzureCluster clusters/dev needs it`, "DELETE +VirtualNetwork prod-vnet"}},
-		"a group takes along what is kept": {entry(`{apiVersion: resources.azure.com/v1api20200601, kind: ResourceGroup, metadata: {name: data}}, {apiVersion: a.azure.com/v1, kind: Vault,
-    metadata: {name: keys}, spec: {owner: {armId: $(subscription)/resourceGroups/data}}}`), edits{"{apiVersion: resources.azure.com/v1api20200601, kind: ResourceGroup, metadata: {name: data}}, ", ""}, 2,
+		"a group takes along what is kept": {entry(`{apiVersion: resources.azure.com/v1api20200601, kind: ResourceGroup, metadata: {name: data}}
+    - {apiVersion: a.azure.com/v1, kind: Vault, metadata: {name: keys}, spec: {owner: {armId: $(subscription)/resourceGroups/data}}}`), edits{"    - {apiVersion: resources.azure.com/v1api20200601, kind: ResourceGroup, metadata: {name: data}}\n", ""}, 2,
 			[]string{`DELETE +ResourceGroup data.*\n +with everything.*\n +with Vault keys of AzureCluster`}},
 		"two clusters, one name": {nil, second("networkSpec: {}", "networkSpec: {apiServerLB: {name: prod-public-lb}}"), 3,
 			[]string{`REFUSE +AzureCluster dev.*\n +it and AzureCluster clusters/prod both come to LoadBalancer prod-public-lb`}},

@@ -10,9 +10,22 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 )
 
 const keepGroup = infrav1.KeepResourceGroupAnnotation
+
+func TestTheExamplesAreTheDefaultFlavor(t *testing.T) {
+	for _, example := range []string{"flux", "argocd"} {
+		r := clone(t, example)
+		wanted, err := stack.Flavor{Namespace: namespace, Name: "prod", Variables: map[string]string{"CONTROL_PLANE_MACHINE_COUNT": "3", "KUBERNETES_VERSION": "v1.34.1"}}.Render()
+		r.Expect(err).To(Succeed())
+		for _, obj := range wanted {
+			unstructured.RemoveNestedField(obj.Object, "spec", "template", "spec", "sshPublicKey") // It is empty.
+		}
+		r.Expect(r.read(r.manifests())).To(BeComparableTo(wanted), example)
+	}
+}
 
 func TestThePatchAgainstPruningKeepsAnnotations(t *testing.T) {
 	for example, exemption := range map[string]string{"flux": fluxGroup + "/prune", "argocd": "argocd.argoproj.io/sync-options"} {

@@ -60,9 +60,6 @@ func selfManaged(f *flux) {
 	f.set(workers, int64(1), "spec", "replicas")
 	f.add(slices.DeleteFunc(flavor(f.WithT, "machinepool", "prod"), func(obj *unstructured.Unstructured) bool { return obj.GetName() != "prod-mp-0" })...)
 
-	f.set("AzureMachinePool/prod-mp-0", nil, "spec", "identity") // The example has no identity for its VMs.
-	f.set("AzureMachinePool/prod-mp-0", nil, "spec", "userAssignedIdentities")
-
 	// New
 	release := f.Cloud.Hold(f.group())
 	mend := f.Cloud.Inject(azuresim.Fault{Prefix: f.group() + "/providers/Microsoft.Network/natGateways", Method: "PUT", Status: 403, Code: "RequestDisallowedByPolicy"})
