@@ -53,7 +53,8 @@ type AzureClusterSpec struct {
 	Location string `json:"location"`
 	// SubscriptionID defaults to the manager's AZURE_SUBSCRIPTION_ID. It cannot be changed.
 	SubscriptionID string `json:"subscriptionID,omitempty"`
-	// ResourceGroup defaults to <name>. A group that already exists is used and never deleted.
+	// ResourceGroup defaults to <name>. A group that already exists is used. It is deleted only if it has the cluster's tags,
+	// you hand it over, or the cluster inherits it from the cluster that created it.
 	ResourceGroup string `json:"resourceGroup,omitempty"`
 	// AzureEnvironment is AzurePublicCloud (the default), AzureChinaCloud, AzureUSGovernmentCloud or AzureGermanCloud.
 	AzureEnvironment string `json:"azureEnvironment,omitempty"`

@@ -66,7 +66,8 @@ type AzureManagedControlPlaneClassSpec struct {
 	Location string `json:"location,omitempty"`
 	// SubscriptionID defaults to the manager's AZURE_SUBSCRIPTION_ID. It cannot be changed.
 	SubscriptionID string `json:"subscriptionID,omitempty"`
-	// ResourceGroupName defaults to the Cluster's name, and cannot be changed. A group that already exists is used and never deleted.
+	// ResourceGroupName defaults to the Cluster's name, and cannot be changed. A group that already exists is used,
+	// and is deleted only if it proves to be the cluster's.
 	ResourceGroupName string `json:"resourceGroupName,omitempty"`
 	// AzureEnvironment defaults to AzurePublicCloud. It cannot be changed.
 	AzureEnvironment string `json:"azureEnvironment,omitempty"`

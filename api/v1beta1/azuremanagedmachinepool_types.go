@@ -99,7 +99,7 @@ type AzureManagedMachinePoolClassSpec struct {
 	AdditionalTags Tags `json:"additionalTags,omitempty"`
 	// EnableNodePublicIP gives each node a public IP. It cannot be changed.
 	EnableNodePublicIP *bool `json:"enableNodePublicIP,omitempty"`
-	// NodePublicIPPrefixID is the Azure ID of the prefix that those come from. It cannot be changed.
+	// NodePublicIPPrefixID is the Azure ID of the prefix that the nodes' public IPs come from. It cannot be changed.
 	NodePublicIPPrefixID string `json:"nodePublicIPPrefixID,omitempty"`
 	// EnableUltraSSD lets nodes attach Ultra disks. It cannot be changed.
 	EnableUltraSSD *bool `json:"enableUltraSSD,omitempty"`

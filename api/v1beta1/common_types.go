@@ -8,6 +8,6 @@ type Tags map[string]string
 type Initialization struct {
 	// Provisioned turns true once the infrastructure is first ready, and stays true.
 	Provisioned *bool `json:"provisioned,omitempty"`
-	// ControlPlaneInitialized is the same for a control plane's API server. No other kind has it.
+	// ControlPlaneInitialized turns true once a control plane's API server is first ready, and stays true. No other kind has it.
 	ControlPlaneInitialized *bool `json:"controlPlaneInitialized,omitempty"`
 }

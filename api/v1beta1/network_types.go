@@ -2,7 +2,8 @@ package v1beta1
 
 // NetworkSpec describes a cluster's network. In the defaults, <name> is the name of the AzureCluster.
 type NetworkSpec struct {
-	// Vnet is the virtual network. One that already exists is used and never changed or deleted.
+	// Vnet is the virtual network. One that already exists is used, and may get subnets and peerings. It is deleted only
+	// if it has the cluster's tags, you hand it over, or the cluster inherits it from the cluster that created it.
 	Vnet VnetSpec `json:"vnet,omitempty,omitzero"`
 	// Subnets are the cluster's subnets. One is added for each of the roles control-plane and node that none serves.
 	// +listType=atomic
@@ -59,7 +60,7 @@ type VnetPeeringSpec struct {
 	RemoteVnetName string `json:"remoteVnetName"`
 	// ResourceGroup holds the other vnet. It defaults to the cluster's group.
 	ResourceGroup string `json:"resourceGroup,omitempty"`
-	// SubscriptionID holds that group. It defaults to the cluster's subscription.
+	// SubscriptionID is the other vnet's subscription. It defaults to the cluster's subscription.
 	SubscriptionID string `json:"subscriptionID,omitempty"`
 	// Sides says which halves are the cluster's to make: Both (the default), Forward (in its own vnet) or Reverse (in the other).
 	Sides PeeringSides `json:"sides,omitempty"`
@@ -103,14 +104,15 @@ const (
 	SubnetCluster      SubnetRole = "cluster"
 )
 
-// SubnetSpec describes a subnet. Defaults are given for the roles control-plane, node (the
-// n-th such subnet) and cluster, in that order. A subnet keeps its n when others come and go.
+// SubnetSpec describes a subnet.
 type SubnetSpec struct {
-	// Name defaults to <name>-controlplane-subnet, <name>-node-subnet-n or <name>-subnet.
+	// Name defaults to <name>-controlplane-subnet for the role control-plane, <name>-node-subnet-n for the n-th node subnet,
+	// <name>-subnet for the role cluster, and AzureBastionSubnet for the bastion. A subnet keeps its n when others come and go.
 	Name string `json:"name,omitempty"`
 	// Role says what the subnet holds. Only the bastion's subnet may leave it out.
 	Role SubnetRole `json:"role,omitempty"`
-	// CIDRBlocks default to those of an existing subnet, or else to 10.0.0.0/16, 10.n.0.0/16 or 10.0.0.0/16.
+	// CIDRBlocks default to those of an existing subnet. Otherwise the roles control-plane and cluster get 10.0.0.0/16,
+	// the n-th node subnet gets 10.n.0.0/16, and the bastion gets 10.255.255.224/27.
 	// +kubebuilder:validation:MaxItems=64
 	CIDRBlocks []string `json:"cidrBlocks,omitempty"`
 	// SecurityGroup is created and attached only in a vnet that the cluster owns.
@@ -135,7 +137,8 @@ type SubnetSpec struct {
 
 // SecurityGroup describes a network security group in the vnet's resource group.
 type SecurityGroup struct {
-	// Name defaults to <name>-controlplane-nsg, <name>-node-nsg or <name>-nsg. Subnets that share a name share the group.
+	// Name defaults to <name>-controlplane-nsg for the role control-plane, <name>-node-nsg for node, and <name>-nsg for cluster.
+	// Subnets that share a name share the group.
 	Name string `json:"name,omitempty"`
 	// SecurityRules are the group's rules. The control plane's subnet also gets allow_ssh and
 	// allow_apiserver, each unless one of its rules has that name or exactly that destination port.
@@ -183,7 +186,8 @@ type SecurityRule struct {
 
 // RouteTable describes a route table in the vnet's resource group. Its routes are the cloud provider's.
 type RouteTable struct {
-	// Name defaults to that of the first node subnet's table, <name>-node-routetable or <name>-routetable.
+	// Name defaults to <name>-node-routetable for the role node, and to <name>-routetable for cluster.
+	// The control plane's subnet uses the first node subnet's table.
 	Name string `json:"name,omitempty"`
 	// ID selects nothing, and draws a warning if it names another table.
 	ID string `json:"id,omitempty"`
@@ -253,7 +257,7 @@ type PrivateEndpointSpec struct {
 	// Azure's own services need one for each address; az network private-link-resource list shows them.
 	// +kubebuilder:validation:MaxItems=256
 	MemberNames []string `json:"memberNames,omitempty"`
-	// GroupID is the part of the service that those members are in. It defaults to the connections' first group ID.
+	// GroupID is the part of the service that memberNames belong to. It defaults to the connections' first group ID.
 	GroupID string `json:"groupID,omitempty"`
 	// ApplicationSecurityGroups are the Azure IDs of groups that the endpoint joins.
 	// +kubebuilder:validation:MaxItems=64

@@ -67,27 +67,33 @@ func main() {
 func (p *page) fields(prefix string, parent schema) {
 	for _, name := range slices.Sorted(maps.Keys(parent.Properties)) {
 		field, path := parent.Properties[name], prefix+name
-		element, kind, suffix := field, field.Type, ""
+		element, kind, suffix := field, typeOf(field), ""
 		switch {
 		case field.Items != nil:
-			element, kind, suffix = *field.Items.Schema, "list of "+field.Items.Schema.Type, "[]"
+			element, kind, suffix = *field.Items.Schema, "list of "+typeOf(*field.Items.Schema), "[]"
 		case field.AdditionalProperties != nil:
-			element, kind, suffix = *field.AdditionalProperties.Schema, "map of "+field.AdditionalProperties.Schema.Type, ".*"
-		case field.XIntOrString:
-			kind = "integer or string"
+			element, kind, suffix = *field.AdditionalProperties.Schema, "map of "+typeOf(*field.AdditionalProperties.Schema), ".*"
 		}
 		text := strings.Join(append([]string{cell(field.Description)}, rules(element, slices.Contains(parent.Required, name))...), " ")
 		earlier := slices.IndexFunc(p.described, func(d described) bool { return reflect.DeepEqual(d.fields, element.Properties) })
-		if earlier >= 0 {
+		// Conditions and object references are Kubernetes' own, and documented there.
+		ours := name != "conditions" && name != "identityRef"
+		if ours && earlier >= 0 {
 			text += " Has the fields of " + p.described[earlier].where + "."
 		}
 		fmt.Fprintf(&p.Builder, "| `%s` | %s | %s |\n", path, kind, strings.TrimSpace(text))
-		// Conditions and object references are Kubernetes' own, and documented there.
-		if earlier < 0 && len(element.Properties) > 0 && name != "conditions" && name != "identityRef" {
+		if ours && earlier < 0 && len(element.Properties) > 0 {
 			p.described = append(p.described, described{fmt.Sprintf("%s's `%s`", p.kind, path+suffix), element.Properties})
 			p.fields(path+suffix+".", element)
 		}
 	}
+}
+
+func typeOf(field schema) string {
+	if field.XIntOrString {
+		return "integer or string"
+	}
+	return field.Type
 }
 
 func rules(field schema, required bool) (sentences []string) {

@@ -151,8 +151,9 @@ spec:
                   finished.
                 properties:
                   controlPlaneInitialized:
-                    description: ControlPlaneInitialized is the same for a control
-                      plane's API server. No other kind has it.
+                    description: ControlPlaneInitialized turns true once a control
+                      plane's API server is first ready, and stays true. No other
+                      kind has it.
                     type: boolean
                   provisioned:
                     description: Provisioned turns true once the infrastructure is

@@ -135,8 +135,9 @@ spec:
                           route table that it names is attached, but not created.
                         properties:
                           cidrBlocks:
-                            description: CIDRBlocks default to those of an existing
-                              subnet, or else to 10.0.0.0/16, 10.n.0.0/16 or 10.0.0.0/16.
+                            description: |-
+                              CIDRBlocks default to those of an existing subnet. Otherwise the roles control-plane and cluster get 10.0.0.0/16,
+                              the n-th node subnet gets 10.n.0.0/16, and the bastion gets 10.255.255.224/27.
                             items:
                               type: string
                             maxItems: 64
@@ -146,8 +147,9 @@ spec:
                               gets no default NAT gateway. The name selects the subnet.
                             type: string
                           name:
-                            description: Name defaults to <name>-controlplane-subnet,
-                              <name>-node-subnet-n or <name>-subnet.
+                            description: |-
+                              Name defaults to <name>-controlplane-subnet for the role control-plane, <name>-node-subnet-n for the n-th node subnet,
+                              <name>-subnet for the role cluster, and AzureBastionSubnet for the bastion. A subnet keeps its n when others come and go.
                             type: string
                           natGateway:
                             description: NatGateway gives the subnet egress. It is
@@ -223,7 +225,7 @@ spec:
                                   type: string
                                 groupID:
                                   description: GroupID is the part of the service
-                                    that those members are in. It defaults to the
+                                    that memberNames belong to. It defaults to the
                                     connections' first group ID.
                                   type: string
                                 location:
@@ -307,8 +309,9 @@ spec:
                                   if it names another table.
                                 type: string
                               name:
-                                description: Name defaults to that of the first node
-                                  subnet's table, <name>-node-routetable or <name>-routetable.
+                                description: |-
+                                  Name defaults to <name>-node-routetable for the role node, and to <name>-routetable for cluster.
+                                  The control plane's subnet uses the first node subnet's table.
                                 type: string
                             type: object
                           securityGroup:
@@ -320,9 +323,9 @@ spec:
                                   if it names another group.
                                 type: string
                               name:
-                                description: Name defaults to <name>-controlplane-nsg,
-                                  <name>-node-nsg or <name>-nsg. Subnets that share
-                                  a name share the group.
+                                description: |-
+                                  Name defaults to <name>-controlplane-nsg for the role control-plane, <name>-node-nsg for node, and <name>-nsg for cluster.
+                                  Subnets that share a name share the group.
                                 type: string
                               securityRules:
                                 description: |-
@@ -1197,13 +1200,12 @@ spec:
                     description: Subnets are the cluster's subnets. One is added for
                       each of the roles control-plane and node that none serves.
                     items:
-                      description: |-
-                        SubnetSpec describes a subnet. Defaults are given for the roles control-plane, node (the
-                        n-th such subnet) and cluster, in that order. A subnet keeps its n when others come and go.
+                      description: SubnetSpec describes a subnet.
                       properties:
                         cidrBlocks:
-                          description: CIDRBlocks default to those of an existing
-                            subnet, or else to 10.0.0.0/16, 10.n.0.0/16 or 10.0.0.0/16.
+                          description: |-
+                            CIDRBlocks default to those of an existing subnet. Otherwise the roles control-plane and cluster get 10.0.0.0/16,
+                            the n-th node subnet gets 10.n.0.0/16, and the bastion gets 10.255.255.224/27.
                           items:
                             type: string
                           maxItems: 64
@@ -1213,8 +1215,9 @@ spec:
                             no default NAT gateway. The name selects the subnet.
                           type: string
                         name:
-                          description: Name defaults to <name>-controlplane-subnet,
-                            <name>-node-subnet-n or <name>-subnet.
+                          description: |-
+                            Name defaults to <name>-controlplane-subnet for the role control-plane, <name>-node-subnet-n for the n-th node subnet,
+                            <name>-subnet for the role cluster, and AzureBastionSubnet for the bastion. A subnet keeps its n when others come and go.
                           type: string
                         natGateway:
                           description: NatGateway gives the subnet egress. It is created
@@ -1288,7 +1291,7 @@ spec:
                                 type: string
                               groupID:
                                 description: GroupID is the part of the service that
-                                  those members are in. It defaults to the connections'
+                                  memberNames belong to. It defaults to the connections'
                                   first group ID.
                                 type: string
                               location:
@@ -1372,8 +1375,9 @@ spec:
                                 if it names another table.
                               type: string
                             name:
-                              description: Name defaults to that of the first node
-                                subnet's table, <name>-node-routetable or <name>-routetable.
+                              description: |-
+                                Name defaults to <name>-node-routetable for the role node, and to <name>-routetable for cluster.
+                                The control plane's subnet uses the first node subnet's table.
                               type: string
                           type: object
                         securityGroup:
@@ -1385,9 +1389,9 @@ spec:
                                 if it names another group.
                               type: string
                             name:
-                              description: Name defaults to <name>-controlplane-nsg,
-                                <name>-node-nsg or <name>-nsg. Subnets that share
-                                a name share the group.
+                              description: |-
+                                Name defaults to <name>-controlplane-nsg for the role control-plane, <name>-node-nsg for node, and <name>-nsg for cluster.
+                                Subnets that share a name share the group.
                               type: string
                             securityRules:
                               description: |-
@@ -1502,8 +1506,9 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   vnet:
-                    description: Vnet is the virtual network. One that already exists
-                      is used and never changed or deleted.
+                    description: |-
+                      Vnet is the virtual network. One that already exists is used, and may get subnets and peerings. It is deleted only
+                      if it has the cluster's tags, you hand it over, or the cluster inherits it from the cluster that created it.
                     properties:
                       cidrBlocks:
                         description: CIDRBlocks default to those of an existing vnet,
@@ -1588,8 +1593,8 @@ spec:
                               - Reverse
                               type: string
                             subscriptionID:
-                              description: SubscriptionID holds that group. It defaults
-                                to the cluster's subscription.
+                              description: SubscriptionID is the other vnet's subscription.
+                                It defaults to the cluster's subscription.
                               type: string
                           type: object
                         maxItems: 500
@@ -1640,8 +1645,9 @@ spec:
                 maxItems: 64
                 type: array
               resourceGroup:
-                description: ResourceGroup defaults to <name>. A group that already
-                  exists is used and never deleted.
+                description: |-
+                  ResourceGroup defaults to <name>. A group that already exists is used. It is deleted only if it has the cluster's tags,
+                  you hand it over, or the cluster inherits it from the cluster that created it.
                 type: string
               resources:
                 description: Resources are ASO objects of any kind and version, which
@@ -1761,8 +1767,9 @@ spec:
                   finished.
                 properties:
                   controlPlaneInitialized:
-                    description: ControlPlaneInitialized is the same for a control
-                      plane's API server. No other kind has it.
+                    description: ControlPlaneInitialized turns true once a control
+                      plane's API server is first ready, and stays true. No other
+                      kind has it.
                     type: boolean
                   provisioned:
                     description: Provisioned turns true once the infrastructure is

@@ -102,9 +102,9 @@ spec:
                                   at 10.255.255.224/27.
                                 properties:
                                   cidrBlocks:
-                                    description: CIDRBlocks default to those of an
-                                      existing subnet, or else to 10.0.0.0/16, 10.n.0.0/16
-                                      or 10.0.0.0/16.
+                                    description: |-
+                                      CIDRBlocks default to those of an existing subnet. Otherwise the roles control-plane and cluster get 10.0.0.0/16,
+                                      the n-th node subnet gets 10.n.0.0/16, and the bastion gets 10.255.255.224/27.
                                     items:
                                       type: string
                                     maxItems: 64
@@ -115,8 +115,9 @@ spec:
                                       selects the subnet.
                                     type: string
                                   name:
-                                    description: Name defaults to <name>-controlplane-subnet,
-                                      <name>-node-subnet-n or <name>-subnet.
+                                    description: |-
+                                      Name defaults to <name>-controlplane-subnet for the role control-plane, <name>-node-subnet-n for the n-th node subnet,
+                                      <name>-subnet for the role cluster, and AzureBastionSubnet for the bastion. A subnet keeps its n when others come and go.
                                     type: string
                                   natGateway:
                                     description: NatGateway gives the subnet egress.
@@ -197,7 +198,7 @@ spec:
                                           type: string
                                         groupID:
                                           description: GroupID is the part of the
-                                            service that those members are in. It
+                                            service that memberNames belong to. It
                                             defaults to the connections' first group
                                             ID.
                                           type: string
@@ -286,9 +287,9 @@ spec:
                                           a warning if it names another table.
                                         type: string
                                       name:
-                                        description: Name defaults to that of the
-                                          first node subnet's table, <name>-node-routetable
-                                          or <name>-routetable.
+                                        description: |-
+                                          Name defaults to <name>-node-routetable for the role node, and to <name>-routetable for cluster.
+                                          The control plane's subnet uses the first node subnet's table.
                                         type: string
                                     type: object
                                   securityGroup:
@@ -300,9 +301,9 @@ spec:
                                           a warning if it names another group.
                                         type: string
                                       name:
-                                        description: Name defaults to <name>-controlplane-nsg,
-                                          <name>-node-nsg or <name>-nsg. Subnets that
-                                          share a name share the group.
+                                        description: |-
+                                          Name defaults to <name>-controlplane-nsg for the role control-plane, <name>-node-nsg for node, and <name>-nsg for cluster.
+                                          Subnets that share a name share the group.
                                         type: string
                                       securityRules:
                                         description: |-
@@ -1179,14 +1180,12 @@ spec:
                               added for each of the roles control-plane and node that
                               none serves.
                             items:
-                              description: |-
-                                SubnetSpec describes a subnet. Defaults are given for the roles control-plane, node (the
-                                n-th such subnet) and cluster, in that order. A subnet keeps its n when others come and go.
+                              description: SubnetSpec describes a subnet.
                               properties:
                                 cidrBlocks:
-                                  description: CIDRBlocks default to those of an existing
-                                    subnet, or else to 10.0.0.0/16, 10.n.0.0/16 or
-                                    10.0.0.0/16.
+                                  description: |-
+                                    CIDRBlocks default to those of an existing subnet. Otherwise the roles control-plane and cluster get 10.0.0.0/16,
+                                    the n-th node subnet gets 10.n.0.0/16, and the bastion gets 10.255.255.224/27.
                                   items:
                                     type: string
                                   maxItems: 64
@@ -1197,8 +1196,9 @@ spec:
                                     the subnet.
                                   type: string
                                 name:
-                                  description: Name defaults to <name>-controlplane-subnet,
-                                    <name>-node-subnet-n or <name>-subnet.
+                                  description: |-
+                                    Name defaults to <name>-controlplane-subnet for the role control-plane, <name>-node-subnet-n for the n-th node subnet,
+                                    <name>-subnet for the role cluster, and AzureBastionSubnet for the bastion. A subnet keeps its n when others come and go.
                                   type: string
                                 natGateway:
                                   description: NatGateway gives the subnet egress.
@@ -1278,8 +1278,8 @@ spec:
                                         type: string
                                       groupID:
                                         description: GroupID is the part of the service
-                                          that those members are in. It defaults to
-                                          the connections' first group ID.
+                                          that memberNames belong to. It defaults
+                                          to the connections' first group ID.
                                         type: string
                                       location:
                                         description: Location defaults to the cluster's.
@@ -1365,9 +1365,9 @@ spec:
                                         warning if it names another table.
                                       type: string
                                     name:
-                                      description: Name defaults to that of the first
-                                        node subnet's table, <name>-node-routetable
-                                        or <name>-routetable.
+                                      description: |-
+                                        Name defaults to <name>-node-routetable for the role node, and to <name>-routetable for cluster.
+                                        The control plane's subnet uses the first node subnet's table.
                                       type: string
                                   type: object
                                 securityGroup:
@@ -1379,9 +1379,9 @@ spec:
                                         warning if it names another group.
                                       type: string
                                     name:
-                                      description: Name defaults to <name>-controlplane-nsg,
-                                        <name>-node-nsg or <name>-nsg. Subnets that
-                                        share a name share the group.
+                                      description: |-
+                                        Name defaults to <name>-controlplane-nsg for the role control-plane, <name>-node-nsg for node, and <name>-nsg for cluster.
+                                        Subnets that share a name share the group.
                                       type: string
                                     securityRules:
                                       description: |-
@@ -1497,8 +1497,9 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                           vnet:
-                            description: Vnet is the virtual network. One that already
-                              exists is used and never changed or deleted.
+                            description: |-
+                              Vnet is the virtual network. One that already exists is used, and may get subnets and peerings. It is deleted only
+                              if it has the cluster's tags, you hand it over, or the cluster inherits it from the cluster that created it.
                             properties:
                               cidrBlocks:
                                 description: CIDRBlocks default to those of an existing
@@ -1587,8 +1588,9 @@ spec:
                                       - Reverse
                                       type: string
                                     subscriptionID:
-                                      description: SubscriptionID holds that group.
-                                        It defaults to the cluster's subscription.
+                                      description: SubscriptionID is the other vnet's
+                                        subscription. It defaults to the cluster's
+                                        subscription.
                                       type: string
                                   type: object
                                 maxItems: 500

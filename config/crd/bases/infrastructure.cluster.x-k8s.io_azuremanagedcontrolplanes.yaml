@@ -605,9 +605,9 @@ spec:
                 - userDefinedRouting
                 type: string
               resourceGroupName:
-                description: ResourceGroupName defaults to the Cluster's name, and
-                  cannot be changed. A group that already exists is used and never
-                  deleted.
+                description: |-
+                  ResourceGroupName defaults to the Cluster's name, and cannot be changed. A group that already exists is used,
+                  and is deleted only if it proves to be the cluster's.
                 type: string
               securityProfile:
                 description: SecurityProfile holds features that, once listed, can
@@ -753,7 +753,7 @@ spec:
                               type: string
                             groupID:
                               description: GroupID is the part of the service that
-                                those members are in. It defaults to the connections'
+                                memberNames belong to. It defaults to the connections'
                                 first group ID.
                               type: string
                             location:
@@ -925,8 +925,9 @@ spec:
                   finished.
                 properties:
                   controlPlaneInitialized:
-                    description: ControlPlaneInitialized is the same for a control
-                      plane's API server. No other kind has it.
+                    description: ControlPlaneInitialized turns true once a control
+                      plane's API server is first ready, and stays true. No other
+                      kind has it.
                     type: boolean
                   provisioned:
                     description: Provisioned turns true once the infrastructure is

@@ -590,9 +590,9 @@ spec:
                         - userDefinedRouting
                         type: string
                       resourceGroupName:
-                        description: ResourceGroupName defaults to the Cluster's name,
-                          and cannot be changed. A group that already exists is used
-                          and never deleted.
+                        description: |-
+                          ResourceGroupName defaults to the Cluster's name, and cannot be changed. A group that already exists is used,
+                          and is deleted only if it proves to be the cluster's.
                         type: string
                       securityProfile:
                         description: SecurityProfile holds features that, once listed,
@@ -737,7 +737,7 @@ spec:
                                       type: string
                                     groupID:
                                       description: GroupID is the part of the service
-                                        that those members are in. It defaults to
+                                        that memberNames belong to. It defaults to
                                         the connections' first group ID.
                                       type: string
                                     location:

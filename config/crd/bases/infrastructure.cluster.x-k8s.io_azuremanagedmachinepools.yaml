@@ -368,7 +368,7 @@ spec:
                 type: object
               nodePublicIPPrefixID:
                 description: NodePublicIPPrefixID is the Azure ID of the prefix that
-                  those come from. It cannot be changed.
+                  the nodes' public IPs come from. It cannot be changed.
                 type: string
               osDiskSizeGB:
                 description: OSDiskSizeGB defaults to what suits the size. It cannot
@@ -532,8 +532,9 @@ spec:
                   finished.
                 properties:
                   controlPlaneInitialized:
-                    description: ControlPlaneInitialized is the same for a control
-                      plane's API server. No other kind has it.
+                    description: ControlPlaneInitialized turns true once a control
+                      plane's API server is first ready, and stays true. No other
+                      kind has it.
                     type: boolean
                   provisioned:
                     description: Provisioned turns true once the infrastructure is

@@ -371,7 +371,7 @@ spec:
                         type: object
                       nodePublicIPPrefixID:
                         description: NodePublicIPPrefixID is the Azure ID of the prefix
-                          that those come from. It cannot be changed.
+                          that the nodes' public IPs come from. It cannot be changed.
                         type: string
                       osDiskSizeGB:
                         description: OSDiskSizeGB defaults to what suits the size.
