@@ -29,7 +29,16 @@ type write struct {
 	resourceVersion string
 	// After a deletion the object is terminating or gone. After a final one it is gone, and may have no new version.
 	deletion, final bool
-	at              time.Time
+	// lost means that the write was refused, because someone else had replaced resourceVersion.
+	lost bool
+	at   time.Time
+}
+
+// shownBy reports whether the cached object's version settles the write. decided is false if it says nothing.
+func (w write) shownBy(cached client.Object) (shown, decided bool) {
+	order, err := resourceversion.CompareResourceVersion(cached.GetResourceVersion(), w.resourceVersion)
+	decided = err == nil && !w.final && (order > 0 || (order == 0 && !w.lost))
+	return decided && (!w.deletion || !cached.GetDeletionTimestamp().IsZero()), decided
 }
 
 func (c *Client) note(owner types.UID, obj client.Object, w write) {
@@ -46,8 +55,12 @@ func (c *Client) note(owner types.UID, obj client.Object, w write) {
 	if c.writes[owner] == nil {
 		c.writes[owner] = map[writeKey]write{}
 	}
-	w.at = time.Now()
-	c.writes[owner][writeKey{keyOf(obj), client.ObjectKeyFromObject(obj)}] = w
+	key := writeKey{keyOf(obj), client.ObjectKeyFromObject(obj)}
+	// A refused write must not hide one that landed.
+	if _, noted := c.writes[owner][key]; !noted || !w.lost {
+		w.at = time.Now()
+		c.writes[owner][key] = w
+	}
 }
 
 func (c *Client) forget(owner types.UID, shown func(writeKey, write) bool) {
@@ -58,8 +71,8 @@ func (c *Client) forget(owner types.UID, shown func(writeKey, write) bool) {
 	}
 }
 
-// Behind reports whether the cache has yet to show a write made for the owner. A pass over such a cache would repeat
-// the write, or miss an object that it has to delete. The write's own event ends the wait.
+// Behind reports whether the cache has yet to show a write made for the owner, or the one that it lost to. A pass over such
+// a cache would repeat the write, or miss an object that it has to delete. The write's own event ends the wait.
 func (c *Client) Behind(ctx context.Context, owner types.UID) bool {
 	c.mutex.Lock()
 	writes := maps.Clone(c.writes[owner])
@@ -74,11 +87,11 @@ func (c *Client) Behind(ctx context.Context, owner types.UID) bool {
 func (c *Client) shows(ctx context.Context, key writeKey, w write) bool {
 	cached := key.kind.blank()
 	err := c.cacheOf(key.kind).Get(ctx, key.name, cached, client.UnsafeDisableDeepCopy)
-	if w.deletion && apierrors.IsNotFound(err) {
+	if (w.deletion || w.lost) && apierrors.IsNotFound(err) {
 		return true
 	}
-	if order, err := resourceversion.CompareResourceVersion(cached.GetResourceVersion(), w.resourceVersion); err == nil && order >= 0 && !w.final {
-		return !w.deletion || !cached.GetDeletionTimestamp().IsZero()
+	if shown, decided := w.shownBy(cached); decided {
+		return shown
 	}
 	if time.Since(w.at) > maxLag {
 		return true

@@ -1,16 +1,13 @@
 package asoservice
 
 import (
-	"errors"
 	"testing"
 	"time"
 
 	resources "github.com/Azure/azure-service-operator/v2/api/resources/v1api20200601"
 	"github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
 	"github.com/Azure/azure-service-operator/v2/pkg/genruntime/conditions"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	utilcache "k8s.io/apimachinery/pkg/util/cache"
 
@@ -92,7 +89,6 @@ func TestOwnersInAnOutageLookAgainLessOftenTheMoreTheyAre(t *testing.T) {
 }
 
 func TestAWriteThatLostToNoNewsIsTriedAgain(t *testing.T) {
-	conflict := apierrors.NewConflict(schema.GroupResource{}, "a", errors.New("ASO has read it again"))
 	for _, lost := range []error{writeError(&resources.ResourceGroup{}, conflict), errNotOurTurn} {
 		if result := ResultOf(lost); result.Done() || result.RetryAfter == 0 {
 			t.Errorf("%v: got %+v", lost, result)

@@ -59,6 +59,7 @@ func (c *Client) patch(ctx context.Context, owner metav1.Object, it *item, edite
 	patched := blank(it.object)
 	patched.SetNamespace(it.Namespace)
 	patched.SetName(it.Name)
+	patched.SetResourceVersion(it.ResourceVersion)
 	if err := c.Writer(owner.GetUID()).Patch(ctx, patched, client.RawPatch(types.MergePatchType, data)); err != nil {
 		return writeError(it.object, err)
 	}

@@ -85,7 +85,9 @@ func (w Writer) send(ctx context.Context, obj client.Object, request func() erro
 	switch {
 	case err == nil:
 		w.wrote(obj)
-	case !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) && !apierrors.IsInvalid(err) && !apierrors.IsBadRequest(err) &&
+	case apierrors.IsConflict(err):
+		w.client.note(w.key, obj, write{resourceVersion: obj.GetResourceVersion(), lost: true})
+	case !apierrors.IsNotFound(err) && !apierrors.IsInvalid(err) && !apierrors.IsBadRequest(err) &&
 		!apierrors.IsForbidden(err) && !apierrors.IsAlreadyExists(err):
 		w.client.note(w.key, obj, write{}) // It may have landed although its answer did not.
 	}
