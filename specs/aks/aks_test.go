@@ -182,14 +182,23 @@ func TestValidateResources(t *testing.T) {
 		resources, old  []runtime.RawExtension
 		mustHave, fault string
 	}{
-		"sound":                 {raw(group("a", ""), group("b", "")), nil, "", ""},
-		"not ASO's":             {raw("apiVersion: v1, kind: Secret, metadata: {name: a}, spec: {}"), nil, "", "resources[0].apiVersion: Invalid"},
-		"a name twice":          {raw(group("a", ""), group("a", "")), nil, "", "already used by resources[0]"},
-		"no cluster":            {raw(group("a", "")), nil, ManagedCluster, "add an entry of the kind ManagedCluster"},
-		"profiles":              {raw(header(ManagedCluster, "a") + ", spec: {agentPoolProfiles: []}"), nil, "", "agentPoolProfiles: Forbidden"},
-		"an unknown policy":     {raw(group("a, annotations: {serviceoperator.azure.com/reconcile-policy: keep}", "")), nil, "", `Unsupported value: "keep"`},
-		"another name in Azure": {raw(group("a", "azureName: b")), raw(group("a", "")), "", "which deletes a in Azure"},
-		"the same, spelt out":   {raw(group("a", "azureName: a")), raw(group("a", "")), "", ""},
+		"sound":                        {raw(group("a", ""), group("b", "")), nil, "", ""},
+		"not ASO's":                    {raw("apiVersion: v1, kind: Secret, metadata: {name: a}, spec: {}"), nil, "", "resources[0].apiVersion: Invalid"},
+		"a name twice":                 {raw(group("a", ""), group("a", "")), nil, "", "already used by resources[0]"},
+		"no cluster":                   {raw(group("a", "")), nil, ManagedCluster, "add an entry of the kind ManagedCluster"},
+		"profiles":                     {raw(header(ManagedCluster, "a") + ", spec: {agentPoolProfiles: []}"), nil, "", "agentPoolProfiles: Forbidden"},
+		"an unknown policy":            {raw(group("a, annotations: {serviceoperator.azure.com/reconcile-policy: keep}", "")), nil, "", `Unsupported value: "keep"`},
+		"another name in Azure":        {raw(group("a", "azureName: b")), raw(group("a", "")), "", "which deletes a in Azure"},
+		"the same, spelt out":          {raw(group("a", "azureName: a")), raw(group("a", "")), "", ""},
+		"a rename":                     {raw(group("b", "")), raw(group("a", "")), "", `resources[0].spec.azureName: Required value: if this is the entry a renamed, set it to "a"`},
+		"that drops the name in Azure": {raw(group("b", "")), raw(group("a", "azureName: old")), "", `set it to "old"`},
+		"that keeps it":                {raw(group("b", "azureName: A")), raw(group("a", "")), "", ""},
+		"to it":                        {raw(group("b", "")), raw(group("a", "azureName: b")), "", ""},
+		"beside a new entry":           {raw(group("b", "azureName: a"), group("c", "")), raw(group("a", "")), "", ""},
+		"of what is kept":              {raw(group("b", "")), raw(group("a, annotations: {serviceoperator.azure.com/reconcile-policy: skip}", "")), "", ""},
+		"a replacement":                {raw(group("b", "azureName: b")), raw(group("a", "")), "", ""},
+		"by another kind":              {raw(header("VirtualNetwork", "b") + ", spec: {}"), raw(group("a", "")), "", ""},
+		"one more":                     {raw(group("a", ""), group("b", "")), raw(group("a", "")), "", ""},
 	} {
 		if got := fmt.Sprint(ValidateResources(field.NewPath("resources"), test.resources, test.old, test.mustHave)); !strings.Contains(got, test.fault) || (test.fault == "" && got != "[]") {
 			t.Errorf("%s: got %s, want %q", name, got, test.fault)

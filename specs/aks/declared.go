@@ -3,7 +3,6 @@ package aks
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -161,20 +160,3 @@ func (e *Entry) takeMetadata(f *findings.List, path *field.Path, doc tree.Object
 
 // AzureName is "" for a role assignment that leaves it to ASO.
 func (e *Entry) AzureName() string { return cmp.Or(tree.Text(e.spec(), "azureName"), e.DefaultName) }
-
-// ValidateResources is admission's check of an embedded spec.resources. old is nil on a creation, and mustHave is a kind or "".
-func ValidateResources(path *field.Path, resources, old []runtime.RawExtension, mustHave string) field.ErrorList {
-	f, before := &findings.List{}, &findings.List{}
-	entries := parse(f, path, resources, mustHave)
-	for _, was := range parse(before, path, old, "") {
-		for i, e := range entries {
-			if e.groupKind() != was.groupKind() || e.FormerName != was.FormerName || len(entries) != len(resources) {
-				continue
-			}
-			if !strings.EqualFold(e.AzureName(), was.AzureName()) || !strings.EqualFold(fmt.Sprint(e.spec()["owner"]), fmt.Sprint(was.spec()["owner"])) {
-				f.Add(field.Forbidden(path.Index(i).Child("spec"), "its azureName and its owner cannot change; give it another metadata.name too, which deletes "+was.AzureName()+" in Azure"))
-			}
-		}
-	}
-	return findings.WithoutOldFaults(f.Faults, before.Faults)
-}
