@@ -69,7 +69,7 @@ func (p *pass) markedEvidence(id azureID) state.Evidence {
 		return slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(other, string(id)) })
 	}
 	evidence := state.Evidence{
-		OwnerTag: p.marks.OwnerTag, ClusterID: p.marks.ClusterID,
+		OwnerTag: p.marks.OwnerTag, ClusterID: p.marks.ClusterID, AdoptsTagged: p.marks.AdoptsTagged,
 		Granted: listed(p.marks.Granted), Remembered: listed(p.marks.Guests),
 	}
 	if since := p.owner.GetDeletionTimestamp(); since != nil {

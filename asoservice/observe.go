@@ -73,6 +73,12 @@ func IsGuest(obj client.Object) bool {
 	return it.record.Guest && it.record.Made && !it.record.UniqueName && (!it.Untyped || it.Status.Tag(ClusterTag) == "")
 }
 
+// Unmarked reports a resource of ours that has no room for the ClusterID, or has lost it. Its tags alone would not prove it.
+func (m Marks) Unmarked(obj client.Object) bool {
+	it := glance(obj)
+	return !m.AdoptsTagged && it.record.Made && it.Status.Tag(ClusterTag) == "" && state.Evidence{OwnerTag: m.OwnerTag}.Namesake(it.Status)
+}
+
 // Observation is what ASO last learnt about a resource.
 type Observation struct {
 	State State

@@ -85,15 +85,18 @@ func (p *pass) whyNotOurs(observed state.Observed, rec state.Record) string {
 	if evidence.HeldBy != "" {
 		return fmt.Sprintf("belongs to %s; delete that, or replace this %s by one whose resources have other names", evidence.HeldBy, p.client.kindOf(p.owner).Kind)
 	}
-	otherID := evidence.OtherCluster(observed.Object.Status)
+	otherID, tagged := evidence.OtherCluster(observed.Object.Status), evidence.Namesake(observed.Object.Status)
 	why, wayOut := "exists in Azure and is not ours", "delete it, or hand it over with the tag "+p.marks.OwnerTag+"=owned"
-	if otherID != "" {
+	switch {
+	case otherID != "":
 		why = "is another cluster's, by its tag " + ClusterTag
-	} else if rec.Lost {
+	case tagged:
+		why, wayOut = "has the owner tag, but may be that of another cluster of this name", "use other names, or hand it over with the tag "+ClusterTag+"="+p.marks.ClusterID
+	case rec.Lost:
 		why = "was ours, but has been replaced or has lost its tags"
 	}
 	if p.marks.WayOut != nil {
-		wayOut = p.marks.WayOut(otherID)
+		wayOut = p.marks.WayOut(otherID, tagged)
 	}
 	return why + "; " + wayOut
 }

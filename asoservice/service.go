@@ -38,14 +38,18 @@ type Marks struct {
 	OwnerTag string
 	// ClusterID, if set, is sent as a tag with every write. It tells owners apart that have the same OwnerTag.
 	ClusterID string
+	// AdoptsTagged makes every wanted resource ours that has the OwnerTag and no ClusterID. It is for an owner whose
+	// resources are older than its ClusterID. Without it, that holds only for those that the owner knows to be its own.
+	AdoptsTagged bool
 	// Granted lists the Azure IDs that a person has handed over.
 	Granted []string
-	// Guests lists the Azure IDs for which [IsGuest] has been true. They stay ours if their objects are lost.
+	// Guests lists the Azure IDs for which [IsGuest] or [Marks.Unmarked] has been true. They stay ours if their objects are lost.
 	Guests []string
 	// Kept holds, by Azure ID, what [Kept] has said of the resources that have to stay. So does all of ours that they lie in or use.
 	Kept map[string][]string
 	// WayOut, if set, says how to make a resource ours. otherID is the ClusterID that its tag holds, or "".
-	WayOut func(otherID string) string
+	// tagged is set if it has the OwnerTag.
+	WayOut func(otherID string, tagged bool) string
 }
 
 // Creation says how a resource that does not exist may come to be.
@@ -93,7 +97,7 @@ const (
 type ProvedBy = state.ProvedBy
 
 const (
-	// Tag takes the ClusterID, or else the OwnerTag on a resource that has no other ClusterID.
+	// Tag takes the ClusterID, or else the OwnerTag on a resource that has no other ClusterID. See [Marks.AdoptsTagged].
 	Tag = state.Tag
 	// Parent also takes a parent that its tags prove. Under any other parent it takes Identifying and Owns.
 	Parent = state.Parent

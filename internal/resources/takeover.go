@@ -7,6 +7,8 @@ import (
 	asoannotations "github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	capiannotations "sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
@@ -22,6 +24,44 @@ const (
 	// capzPolicy is where a paused CAPZ keeps an object's policy.
 	capzPolicy = capzPrefix + "pre-pause-reconcile-policy"
 )
+
+// HistoryOf returns the object that [AdoptsTagged] has to ask about one of a cluster's owners. root may be nil.
+// The status of an externally managed one is not about us, and we cannot write to it, so it counts only with a person's word.
+func HistoryOf(owner, root infrav1.Owner) infrav1.Owner {
+	if root == nil {
+		return owner
+	}
+	if _, given := root.GetAnnotations()[infrav1.AdoptTaggedAnnotation]; !given && capiannotations.IsExternallyManaged(root) {
+		return owner
+	}
+	return root
+}
+
+// AdoptsTagged reports whether an owner's resources may have been made before it had an ID, so that the owner tag is all that
+// they have. A new owner's cannot, and what has its owner tag is a namesake's. objects are ASO's that the owner controls.
+func AdoptsTagged(owner infrav1.Owner, objects []client.Object) bool {
+	if word, given := infrav1.Recall(owner, infrav1.AdoptTaggedAnnotation); given {
+		return word == "true"
+	}
+	_, hasID := infrav1.Recall(owner, infrav1.ClusterIDAnnotation)
+	_, pinned := infrav1.Recall(owner, infrav1.PinnedAnnotation)
+	return (!hasID && (pinned || owner.State().Provisioned() || providerID(owner) != "")) || slices.ContainsFunc(objects, func(obj client.Object) bool {
+		// A move drops the status, but brings CAPZ's objects, with the mark of its pause.
+		return obj.GetLabels()[asoservice.ServiceLabel] == "" || obj.GetAnnotations()[capzPolicy] != ""
+	})
+}
+
+func providerID(owner infrav1.Owner) string {
+	switch typed := owner.(type) {
+	case *infrav1.AzureMachine:
+		return typed.Spec.ProviderID
+	case *infrav1.AzureMachinePool:
+		return typed.Spec.ProviderID
+	case *infrav1.AzureMachinePoolMachine:
+		return typed.Spec.ProviderID
+	}
+	return ""
+}
 
 // FormerGuests returns, for a cluster that CAPZ made, the resources without tags that it may have put in others' parents.
 // CAPZ wrote every peering and record that the spec asks for. A move drops the status, but leaves the mark of CAPZ's pause.

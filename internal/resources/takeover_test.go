@@ -1,12 +1,16 @@
 package resources
 
 import (
+	"errors"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/spectest/vmtest"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/aks"
 )
@@ -26,6 +30,53 @@ func TestOnlyAClusterThatCAPZMadeClaimsItsPeerings(t *testing.T) {
 		azureCluster.Status.Ready, stored.Annotations = test.ready, map[string]string{capzPolicy: test.policyAside}
 		if got := scope.FormerGuests(azureCluster, []*Group{stored}); len(got) != test.want {
 			t.Errorf("%s: got %q, want %d", name, got, test.want)
+		}
+	}
+}
+
+func TestOnlyAClusterWithAPastAdoptsByTheOwnerTag(t *testing.T) {
+	const (
+		external = "cluster.x-k8s.io/managed-by: terraform"
+		id, pins = infrav1.ClusterIDAnnotation + ": x", infrav1.PinnedAnnotation + ": '{}'"
+		yes, no  = infrav1.AdoptTaggedAnnotation + ": 'true'", infrav1.AdoptTaggedAnnotation + ": 'false'"
+		ours     = "labels: {" + asoservice.ServiceLabel + ": groups}"
+		ready    = "status: {ready: true}"
+		named    = "spec: {providerID: vm}"
+	)
+	with := func(annotations ...string) string {
+		return "metadata: {annotations: {" + strings.Join(annotations, ", ") + "}}\n"
+	}
+	for name, test := range map[string]struct {
+		cluster, group, machine string
+		want                    bool
+	}{
+		"new":                                   {"", "", "", false},
+		"copied from CAPZ, without its objects": {"metadata: {finalizers: [capz]}", "", named, false},
+		"made here":                             {with(id, pins) + ready, ours, "", false},
+		"made here, and replaced":               {"status: {ready: true, remembered: {" + id + "}}", ours, "", false},
+		"CAPZ's, in place":                      {ready, "", "", true},
+		"CAPZ's, half made":                     {"", "name: g", "", true},
+		"CAPZ's, moved and still paused":        {"", ours + ", annotations: {" + capzPolicy + ": skip}", "", true},
+		"an earlier release's, moved":           {with(pins), ours, "", true},
+		"taken over":                            {with(id, yes), ours, "", true},
+		"taken over, and replaced":              {"status: {remembered: {" + id + ", " + yes + "}}", ours, "", true},
+		"a person says no":                      {with(no) + ready, "", "", false},
+		"external, with a new machine":          {with(external) + ready, "", "", false},
+		"external, with a machine made here":    {with(external) + ready, "", with(id) + named, false},
+		"external, with a machine of CAPZ's":    {with(external), "", named, true},
+		"external, with a person's word":        {with(external, yes), "", "", true},
+	} {
+		cluster, machine, group := &infrav1.AzureCluster{}, &infrav1.AzureMachine{}, &Group{}
+		if err := errors.Join(yaml.Unmarshal([]byte(test.cluster), cluster), yaml.Unmarshal([]byte(test.machine), machine),
+			yaml.Unmarshal([]byte("metadata: {"+test.group+"}"), group)); err != nil {
+			t.Fatal(name, err)
+		}
+		var objects []client.Object
+		if test.group != "" {
+			objects = append(objects, group)
+		}
+		if got := AdoptsTagged(HistoryOf(machine, cluster), objects); got != test.want {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }

@@ -120,7 +120,9 @@ func leadsToOwnNIC(s *VM, rule *network.LoadBalancersInboundNatRule) bool {
 	if target == nil || s.Specs == nil {
 		return Ours(rule) && ptr.Equal(rule.Status.FrontendPort, rule.Spec.FrontendPort)
 	}
-	return s.Existed && specs.Within(ptr.Deref(target.Id, ""), IDs(s.Specs.NetworkInterfaces())...)
+	// A provider ID that was copied from another cluster's machine gives the NICs the same names.
+	ownVM := s.Live != nil && (Ours(s.Live) || asoservice.Observe(s.Live).Absent)
+	return s.Existed && (ownVM || Ours(rule)) && specs.Within(ptr.Deref(target.Id, ""), IDs(s.Specs.NetworkInterfaces())...)
 }
 
 // nicHeadStart ends the withdrawal of a NIC before the VM's next try can begin.

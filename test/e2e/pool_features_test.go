@@ -83,7 +83,9 @@ func (p *pool) seedProfiledSet(subnetID string, capacity int) {
 func TestPoolServesAFlexibleSetThatCAPZMade(t *testing.T) {
 	f := newFixture(t, calm)
 	f.seedGroup("theirs")
-	c := f.newSmallCluster("inherit", inGroup("theirs")).withNodes().up()
+	c := f.newSmallCluster("inherit", inGroup("theirs")).withNodes()
+	annotate(c.azure, infrav1.AdoptTaggedAnnotation, "true") // As the takeover of its network leaves it.
+	c.up()
 	network := f.leftovers()
 	p := c.newPool("workers", infrav1.OrchestrationFlexible, 2, func(spec *infrav1.AzureMachinePoolSpec) {
 		spec.Template.Image = &infrav1.Image{ID: f.account + "/resourceGroups/images/providers/Microsoft.Compute/images/node"}

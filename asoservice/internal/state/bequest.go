@@ -37,7 +37,7 @@ func (c *cycle) inherits() bool {
 
 func (c *cycle) provedByBequest() bool {
 	bequest, status := c.Record.Bequest, c.Object.Status
-	testator := Evidence{OwnerTag: bequest.OwnerTag, ClusterID: bequest.ClusterID}
-	return testator.byTags(status) != "" ||
+	testator := Evidence{OwnerTag: bequest.OwnerTag, ClusterID: bequest.ClusterID, Remembered: true}
+	return testator.byTags(status, c.Record) != "" ||
 		(testator.OtherCluster(status) == "" && c.hasValues(bequest.Values, slices.Collect(maps.Keys(bequest.Values))))
 }

@@ -188,7 +188,7 @@ func (c *cycle) guest() bool {
 // does that of another cluster of the same name: the spec that asks for it is meant for a resource of its own.
 func (c *cycle) borrowed() bool {
 	alike := len(c.policy.Alike) == 0 || c.wanted == nil || c.hasValues(c.wanted.Object.Spec, c.policy.Alike)
-	return c.policy.Borrow && alike && !c.Record.Lost && (c.policy.ProvedBy == Nothing || !c.Evidence.namesake(c.Object.Status))
+	return c.policy.Borrow && alike && !c.Record.Lost && (c.policy.ProvedBy == Nothing || !c.Evidence.Namesake(c.Object.Status))
 }
 
 // exists reports whether the last answer, before any failure to read, found the resource, and has been judged.

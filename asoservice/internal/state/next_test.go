@@ -104,6 +104,7 @@ func direct(s *situation)    { s.wanted.Creation = Direct }
 func drifted(s *situation)   { s.azure = document.With(s.azure, "size", int64(9)) }
 func held(s *situation)      { s.Evidence.HeldBy = "another" }
 func granted(s *situation)   { s.Evidence.Granted = true }
+func takenOver(s *situation) { s.Evidence.AdoptsTagged = true }
 func borrowing(s *situation) { s.policy.Borrow = true }
 func waits(s *situation)     { s.Turn = func() string { return "waiting" } }
 func vm(s *situation) {
@@ -180,8 +181,16 @@ func TestNext(t *testing.T) {
 		"an edit starts with a read":                     {given(edited), Read, "", waiting},
 		"and so does drift":                              {given(drifted), Read, "", waiting},
 		"the cluster's tag allows the write":             {given(edited, justRead), Write, ProofClusterTag, waiting},
-		"so does the owner tag alone":                    {given(edited, justRead, legacy), Write, ProofOwnerTag, waiting},
-		"but the new tag is no reason to write":          {given(unknown, legacy), Rest, "", ready},
+		"so does the owner tag, on what we made":         {given(edited, justRead, legacy), Write, ProofOwnerTag, waiting},
+		"alone it may be a namesake's":                   {given(unknown, legacy), Rest, "", notOwned},
+		"which is not borrowed either":                   {given(unknown, legacy, borrowing), Rest, "", notOwned},
+		"nor deleted":                                    {given(deleted, unknown, legacy), Release, "", ready},
+		"even if we tried to create it":                  {given(deleted, justRead, legacy, func(s *situation) { s.Record.Made, s.Record.Outcome = false, Refused }), Release, "", ready},
+		"unless the owner remembers it":                  {given(deleted, unknown, legacy, func(s *situation) { s.Evidence.Remembered = true }), Destroy, ProofOwnerTag, waiting},
+		"or has no ID":                                   {given(deleted, unknown, legacy, func(s *situation) { s.Evidence.ClusterID = "" }), Destroy, ProofOwnerTag, waiting},
+		"or is older than its ID":                        {given(deleted, unknown, legacy, takenOver), Destroy, ProofOwnerTag, waiting},
+		"then the new tag is no reason to write":         {given(unknown, legacy, takenOver), Rest, "", ready},
+		"and a twin's is still not ours":                 {given(unknown, twins, takenOver), Rest, "", notOwned},
 		"another cluster's tag outweighs the owner tag":  {given(edited, justRead, twins), Rest, "", notOwned},
 		"and a holder outweighs every tag":               {given(unknown, held), Rest, "", notOwned},
 		"and a person's word":                            {given(unknown, held, granted), Rest, "", notOwned},
@@ -317,6 +326,14 @@ func TestAParentIsReadAgainOnceItsOwnersDeletionBegins(t *testing.T) {
 		s.Evidence.LeavingSince = since
 		if got := ParentageOf(s.Object, s.Record, s.Evidence, now); got != want {
 			t.Errorf("deleted since %v: got %v, want %v", since, got, want)
+		}
+	}
+}
+
+func TestANamesakesResourceProvesNoChild(t *testing.T) {
+	for want, s := range map[Parentage]*situation{ParentForeign: given(unknown, legacy), ParentOurs: given(unknown, legacy, takenOver)} {
+		if got := ParentageOf(s.Object, s.Record, s.Evidence, now); got != want {
+			t.Errorf("got %v, want %v", got, want)
 		}
 	}
 }

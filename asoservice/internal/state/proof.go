@@ -46,6 +46,8 @@ const (
 type Evidence struct {
 	// OwnerTag is the key of the tag that names the cluster, and ClusterID the value of its [ClusterTag].
 	OwnerTag, ClusterID string
+	// AdoptsTagged lets the owner tag alone prove a resource of which the owner remembers nothing.
+	AdoptsTagged bool
 	// HeldBy names another owner that holds the Azure ID, or is "".
 	HeldBy string
 	// Granted is a person's word.
@@ -67,16 +69,17 @@ func (e Evidence) OtherCluster(status aso.Status) string {
 	return ""
 }
 
-func (e Evidence) namesake(status aso.Status) bool { return status.Tag(e.OwnerTag) == "owned" }
+// Namesake reports a resource with the owner tag. That holds only a name, which a cluster elsewhere may have too.
+func (e Evidence) Namesake(status aso.Status) bool { return status.Tag(e.OwnerTag) == "owned" }
 
 // byTags is the proof that does not depend on the kind.
-func (e Evidence) byTags(status aso.Status) Proof {
+func (e Evidence) byTags(status aso.Status, rec Record) Proof {
 	switch {
 	case e.OtherCluster(status) != "":
 		return ""
 	case status.Tag(ClusterTag) != "":
 		return ProofClusterTag
-	case e.namesake(status):
+	case e.Namesake(status) && (e.ClusterID == "" || e.AdoptsTagged || e.Remembered || rec.mayHaveMade()):
 		return ProofOwnerTag
 	}
 	return ""
@@ -90,8 +93,8 @@ func (c *cycle) prove() (proof Proof, decided bool) {
 		return "", true
 	case c.inherits() && c.provedByBequest():
 		return ProofBequest, true
-	case provedBy != Value && e.byTags(status) != "":
-		return e.byTags(status), true
+	case provedBy != Value && e.byTags(status, c.Record) != "":
+		return e.byTags(status, c.Record), true
 	case e.Granted:
 		return ProofWord, true
 	case provedBy == Tag || e.OtherCluster(status) != "":
@@ -130,7 +133,7 @@ func ParentageOf(parent *aso.Object, rec Record, e Evidence, now time.Time) Pare
 	switch {
 	case parent.Status.ID == "" || parent.NotFound() || (rec.Missing && !parent.Found()):
 		return ParentUnknown
-	case e.HeldBy != "" || (e.byTags(parent.Status) == "" && !e.Granted):
+	case e.HeldBy != "" || (e.byTags(parent.Status, rec) == "" && !e.Granted):
 		if (rec.Made || rec.Lost) && rec.Bequest == nil {
 			return ParentLost
 		}

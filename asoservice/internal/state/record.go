@@ -185,3 +185,6 @@ func (r Record) Written() document.Document {
 }
 
 func (r Record) hasExisted() bool { return r.Made || r.Outcome == Accepted || r.Outcome == Failed }
+
+// mayHaveMade also holds for a creation whose fate is not known.
+func (r Record) mayHaveMade() bool { return r.Ownership.Ours() && (r.Made || r.Outcome != Refused) }

@@ -12,7 +12,7 @@ import (
 
 // noteGuests takes the objects that the table has met. If that was all of them, no other is a guest any more.
 func (s *Session) noteGuests(live []client.Object, complete bool) {
-	guests := sets.New[string]()
+	guests, marks := sets.New[string](), s.marks()
 	if !complete {
 		guests.Insert(IDList(s.Object, GuestsAnnotation)...)
 	}
@@ -21,7 +21,7 @@ func (s *Session) noteGuests(live []client.Object, complete bool) {
 		case seen.Absent || seen.State == asoservice.Foreign:
 			guests.Delete(id)
 		// A VM proves its own resources.
-		case asoservice.IsGuest(obj) && (s.Object == s.AzureCluster || asoservice.IsEntry(obj)):
+		case asoservice.IsGuest(obj) && (s.Object == s.AzureCluster || asoservice.IsEntry(obj)), marks.Unmarked(obj):
 			guests.Insert(id)
 		}
 	}

@@ -55,6 +55,7 @@ func (s *Session) Run(ctx context.Context, finalizer string, steps Lifecycle) (c
 		// kubectl replace drops it, paused or not.
 		controllerutil.AddFinalizer(s.Object, finalizer)
 	}
+	s.noteAdoptsTagged()
 	pause := func() asoservice.Result {
 		if s.ClusterName == "" {
 			return asoservice.Result{} // The objects would be labelled for no cluster.

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// GuestsAnnotation lists the cluster's resources that take no tags and lie in someone else's: a subnet in the user's
-	// vnet, say. Nothing in Azure says that they are ours, so they are remembered here as well as on their ASO objects.
+	// GuestsAnnotation lists the resources of which nothing in Azure says that they are ours: a subnet in the user's vnet,
+	// say, or one with no room for the cluster's ID. They are remembered here as well as on their ASO objects.
 	GuestsAnnotation = infrav1.AnnotationPrefix + "guests"
 	// TakenOverAnnotation lists the resources that CAPZ managed for an AKS kind, and that have yet to get the cluster's tag.
 	TakenOverAnnotation = infrav1.AnnotationPrefix + "taken-over"
@@ -34,7 +34,8 @@ const (
 
 // rememberedAnnotations are the manager's own, of which the status holds a copy.
 var rememberedAnnotations = []string{
-	infrav1.PinnedAnnotation, infrav1.ClusterIDAnnotation, infrav1.KindsAnnotation, GuestsAnnotation, KeptAnnotation, TakenOverAnnotation, InitializedAnnotation, SurveyAnnotation, RevisionAnnotation,
+	infrav1.PinnedAnnotation, infrav1.ClusterIDAnnotation, infrav1.AdoptTaggedAnnotation, infrav1.KindsAnnotation,
+	GuestsAnnotation, KeptAnnotation, TakenOverAnnotation, InitializedAnnotation, SurveyAnnotation, RevisionAnnotation,
 	resources.ModelAnnotation, resources.FirstModelAnnotation, resources.SearchedAnnotation, resources.ZoneAnnotation, resources.CreatedAnnotation,
 }
 
@@ -60,11 +61,12 @@ func remember(obj infrav1.Owner) {
 // marks passes none of the owner's labels on, so no GitOps tool takes an ASO object for one of its own.
 func (s *Session) marks() asoservice.Marks {
 	marks := asoservice.Marks{
-		Labels:     map[string]string{clusterv1.ClusterNameLabel: s.ClusterName},
-		Credential: specs.CredentialName(s.ClusterName, ""),
-		OwnerTag:   specs.OwnerTag(s.ClusterName),
-		ClusterID:  s.ClusterID,
-		SignedInAt: s.SignIn.WorksSince(),
+		Labels:       map[string]string{clusterv1.ClusterNameLabel: s.ClusterName},
+		Credential:   specs.CredentialName(s.ClusterName, ""),
+		OwnerTag:     specs.OwnerTag(s.ClusterName),
+		ClusterID:    s.ClusterID,
+		AdoptsTagged: s.AdoptsTagged,
+		SignedInAt:   s.SignIn.WorksSince(),
 	}
 	if s.WatchFilter != "" {
 		marks.Labels[clusterv1.WatchLabel] = s.WatchFilter
@@ -76,11 +78,13 @@ func (s *Session) marks() asoservice.Marks {
 	return marks
 }
 
-func (s *Session) wayOut(otherID string) string {
+func (s *Session) wayOut(otherID string, tagged bool) string {
 	root := kinds.Of(s.Root).Kind + " " + s.Root.GetName()
-	if otherID != "" {
-		return fmt.Sprintf("if this cluster takes the place of that one, annotate %s with %s=%s; otherwise make it again with other names or another resource group",
-			root, infrav1.ClusterIDAnnotation, otherID)
+	if word := infrav1.ClusterIDAnnotation + "=" + otherID; otherID != "" || tagged {
+		if otherID == "" {
+			word = infrav1.AdoptTaggedAnnotation + "=true"
+		}
+		return fmt.Sprintf("if this cluster takes the place of that one, annotate %s with %s; otherwise make it again with other names or another resource group", root, word)
 	}
 	return fmt.Sprintf("delete it in Azure, or hand it over, to be changed and deleted with the cluster, by adding its ID to the annotation %s of %s",
 		infrav1.AdoptAnnotation, root)

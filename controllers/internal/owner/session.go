@@ -28,6 +28,8 @@ type Session struct {
 	// Stored is the Object as the API server has it.
 	Object, Stored         infrav1.Owner
 	ClusterName, ClusterID string
+	// AdoptsTagged is as in [asoservice.Marks].
+	AdoptsTagged bool
 	// These two are nil if they are not there.
 	Cluster      *clusterv1.Cluster
 	AzureCluster *infrav1.AzureCluster
@@ -130,8 +132,10 @@ func (s *Session) loadCluster(ctx context.Context) (err error) {
 		return err
 	}
 	s.NamespaceDeleting = namespace != nil && Deleting(namespace)
-	s.ClusterID, err = s.findClusterID(ctx)
-	return err
+	if s.ClusterID, err = s.findClusterID(ctx); err != nil {
+		return err
+	}
+	return s.findAdoptsTagged(ctx)
 }
 
 // External reports whether someone else manages the cluster's network.

@@ -134,6 +134,9 @@ func (s *session) addFlexible(ctx context.Context, zone string) error {
 
 func (s *session) add(ctx context.Context, name, providerID string, annotations map[string]string) error {
 	annotations[kinds.BlockMoveAnnotation], annotations[infrav1.ClusterIDAnnotation] = "true", s.ClusterID
+	if s.AdoptsTagged && s.External() {
+		annotations[infrav1.AdoptTaggedAnnotation] = "true"
+	}
 	// Bootstrap data from before the credential changed still holds the old one.
 	revision := s.CredentialRevision(ctx, s.Object)
 	if changedAt, err := time.Parse(time.RFC3339Nano, revision); err == nil && s.pool.issuedAt.After(changedAt) {

@@ -86,7 +86,7 @@ func (r *renderer) aksOwner(in aksSite, o *Object) {
 	}
 	switch aks.RoleOf(typed) {
 	case aks.Infrastructure:
-		owner.Foreign = o.annotations(infrav1.AdoptAnnotation, infrav1.ClusterIDAnnotation)
+		owner.Foreign = o.annotations(infrav1.AdoptAnnotation, infrav1.AdoptTaggedAnnotation, infrav1.ClusterIDAnnotation)
 	case aks.ControlPlane:
 		managed := aks.First(entries, aks.ManagedCluster)
 		owner.Foreign = maps.Clone(specOf(managed))

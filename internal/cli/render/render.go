@@ -227,7 +227,7 @@ func (r *renderer) network(o *Object, cluster *clusterv1.Cluster) (*clusterspec.
 
 	owner := &Owner{Key: o.Key, Cluster: cluster.Name, KeepsGroups: infrav1.KeepsResourceGroups(azureCluster), Resolve: resolveExtras(o, input, site{})}
 	// These change whose a resource is, and only Azure knows what it has.
-	owner.Foreign = o.annotations(infrav1.AdoptAnnotation, infrav1.ClusterIDAnnotation)
+	owner.Foreign = o.annotations(infrav1.AdoptAnnotation, infrav1.AdoptTaggedAnnotation, infrav1.ClusterIDAnnotation)
 	owner.Resources = preview(r, o, resources.ClusterTable, extras, func(base resources.Base) *resources.Cluster {
 		return &resources.Cluster{Base: base, Specs: c, VnetKnown: true}
 	})

@@ -33,8 +33,10 @@ func objectsOf[T client.Object](forecasts []asoservice.Forecast) (all []T) {
 	return all
 }
 
-func (c *clusterSurvey) base(owner client.Object) resources.Base {
-	return resources.Base{Object: owner, Stamps: c.marks, LiveTags: c.Options.LiveTags}
+func (c *clusterSurvey) base(owner infrav1.Owner) resources.Base {
+	marks := c.marks
+	marks.AdoptsTagged = resources.AdoptsTagged(resources.HistoryOf(owner, c.root), c.controlled[c.root.GetUID()])
+	return resources.Base{Object: owner, Stamps: marks, LiveTags: c.Options.LiveTags}
 }
 
 // extrasOf finds none in what CAPZ stored, since its kinds have no patches and no entries.

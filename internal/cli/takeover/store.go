@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -51,10 +52,12 @@ type store struct {
 	poolMachines infrav1.AzureMachinePoolMachineList
 	// objects are ASO's, by Azure ID in lower case.
 	objects map[string][]unstructured.Unstructured
+	// controlled holds the same by their controllers.
+	controlled map[types.UID][]client.Object
 }
 
 func readStore(ctx context.Context, c client.Client, namespace string) (*store, error) {
-	s := &store{objects: map[string][]unstructured.Unstructured{}}
+	s := &store{objects: map[string][]unstructured.Unstructured{}, controlled: map[types.UID][]client.Object{}}
 	for _, list := range []client.ObjectList{&s.machines, &s.pools, &s.poolMachines} {
 		if err := c.List(ctx, list, client.InNamespace(namespace)); err != nil && !meta.IsNoMatchError(err) {
 			return nil, err
@@ -72,6 +75,9 @@ func readStore(ctx context.Context, c client.Client, namespace string) (*store, 
 		for _, obj := range items {
 			id := strings.ToLower(resources.ID(&obj))
 			s.objects[id] = append(s.objects[id], obj)
+			if controller := metav1.GetControllerOf(&obj); controller != nil {
+				s.controlled[controller.UID] = append(s.controlled[controller.UID], &obj)
+			}
 		}
 	}
 	return s, nil

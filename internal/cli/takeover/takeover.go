@@ -115,11 +115,13 @@ type clusterSurvey struct {
 	*store
 	foresight *asoservice.Foresight
 	capi      *clusterv1.Cluster
+	root      infrav1.Owner
 	marks     asoservice.Marks
 }
 
 // start reads the Cluster's infrastructure, and reports whether that has yet to be taken over.
 func (c *clusterSurvey) start(root infrav1.Owner) bool {
+	c.root = root
 	if _, served := infrav1.Recall(root, infrav1.ClusterIDAnnotation); served && len(root.State().Remembered) > 0 {
 		c.Notes = append(c.Notes, "the provider serves it already; see capaso tree")
 		return false
