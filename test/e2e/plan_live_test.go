@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/plan"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/render"
 )
 
 // livePlan plans files of the fixture's namespace against the stack.
@@ -211,4 +213,74 @@ func TestCapasoPlansAcrossNamespacesAsFarAsItMayRead(t *testing.T) {
 	template["template"].Set("spec.template.spec.preKubeadmCommands", []string{})
 	f.Expect(platform.livePlan(template).Changes).To(ContainElement(aChange(plan.Refuse, "default-worker", "at least 1 items")))
 	f.Expect(f.ApplyObjects(f.ctx, platform.namespace, &unstructured.Unstructured{Object: template["template"]})).To(MatchError(ContainSubstring("at least 1 items")))
+}
+
+func TestCapasoKnowsWhichDefaultsOfAClassAClusterHolds(t *testing.T) {
+	f := newFixture(t, calm)
+	files := startClass(f)
+	cluster := files["Cluster/classy"]
+	without := func(name string) {
+		cluster.Set("spec.topology.variables", slices.DeleteFunc(cluster.Objects("spec.topology.variables"), func(variable object) bool { return variable["name"] == name }))
+	}
+	without("workerMachineType")
+	setVariable(files, "controlPlaneMachineType", "Standard_D8s_v5")
+	setVariable(files, "identityName", "missing") // So it makes nothing in Azure.
+	sizes := func() (map[string]string, error) {
+		stored, values := &clusterv1.Cluster{ObjectMeta: f.meta("classy")}, map[string]string{}
+		err := f.read(stored)
+		for _, variable := range stored.Spec.Topology.Variables {
+			values[variable.Name] = strings.Trim(string(variable.Value.Raw), `"`)
+		}
+		return values, err
+	}
+	f.Expect(f.ApplyObjects(f.ctx, f.namespace, files.objects()...)).To(Succeed())
+	f.Eventually(func() ([]unstructured.Unstructured, error) {
+		return render.List(f.ctx, f.Client, clusterv1.GroupVersion.WithKind("MachineDeployment"), client.InNamespace(f.namespace))
+	}).Should(HaveLen(1))
+
+	for _, variable := range files["ClusterClass/default"].Objects("spec.variables") {
+		if strings.HasSuffix(variable.String("name"), "MachineType") {
+			variable.Set("schema.openAPIV3Schema.default", "Standard_D4s_v5")
+		}
+	}
+	class := repository{"class": files["ClusterClass/default"]}
+	f.Expect(f.livePlan(class).Changes).NotTo(ContainElement(HaveField("Action", BeElementOf(plan.Roll, plan.Unknown))))
+	f.Expect(f.ApplyObjects(f.ctx, f.namespace, class.objects()...)).To(Succeed())
+	f.Eventually(func() (int64, error) {
+		stored := &clusterv1.ClusterClass{ObjectMeta: f.meta("default")}
+		err := f.read(stored)
+		return stored.Generation - stored.Status.ObservedGeneration, err
+	}).Should(BeZero())
+
+	without("controlPlaneMachineType")
+	f.Expect(f.livePlan(files).Changes).To(And(
+		ContainElement(aChange(plan.Unknown, "classy", "all of workerMachineType,")),
+		ContainElement(And(HaveField("Kind", "KubeadmControlPlane"), aChange(plan.Roll, ".*", "Standard_D4s_v5"))),
+		Not(ContainElement(And(HaveField("Kind", "MachineDeployment"), HaveField("Action", plan.Roll)))),
+	))
+	f.Expect(f.ApplyObjects(f.ctx, f.namespace, files.objects()...)).To(Succeed())
+	f.Expect(sizes()).To(And(HaveKeyWithValue("workerMachineType", "Standard_D2s_v5"), HaveKeyWithValue("controlPlaneMachineType", "Standard_D4s_v5")))
+}
+
+func TestCapasoKnowsWhoseReplicasLeaveAManifest(t *testing.T) {
+	f := newFixture(t, calm)
+	files := startShop(f, "MachinePool/shop-pool", "AzureMachinePool/shop-pool", "Machine/shop-cp", "AzureMachine/shop-cp")
+	files["AzureCluster/shop"].Set("spec.identityRef.name", "missing") // So it makes nothing in Azure.
+	files["MachineDeployment/shop-md"].Set("spec.replicas", 3)
+	f.Expect(f.ApplyObjects(f.ctx, f.namespace, files.objects()...)).To(Succeed())
+	deployment, shrinks := &clusterv1.MachineDeployment{ObjectMeta: f.meta("shop-md")}, And(HaveField("Action", plan.Delete), HaveField("Kind", "VirtualMachine"), HaveField("Count", 2))
+	expectSize := func(size int) {
+		t.Helper()
+		f.Expect(f.ApplyObjects(f.ctx, f.namespace, files.objects()...)).To(Succeed())
+		f.Expect(f.read(deployment)).To(Succeed())
+		f.Expect(deployment.Spec.Replicas).To(HaveValue(BeEquivalentTo(size)))
+	}
+
+	files["MachineDeployment/shop-md"].Delete("spec.replicas")
+	f.Expect(f.livePlan(files).Changes).To(ContainElement(shrinks))
+	expectSize(1)
+
+	f.edit(deployment, func() { deployment.Spec.Replicas = new(int32(3)) })
+	f.Expect(f.livePlan(files).Changes).NotTo(ContainElement(shrinks))
+	expectSize(3)
 }

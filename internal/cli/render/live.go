@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,7 +23,7 @@ func Stored(ctx context.Context, c client.Client, namespace string, files *Set) 
 	for _, kind := range slices.AppendSeq(slices.Collect(maps.Keys(capiKinds)), maps.Keys(ownKinds)) {
 		versions[newestVersion(kind).WithKind(kind).GroupKind()] = newestVersion(kind).Version
 	}
-	var documents []*manifest.Document
+	var documents, copies []*manifest.Document
 	referrers := []string{"Cluster", "ClusterClass", "MachineDeployment", "MachinePool", "Machine"}
 	for _, kind := range referrers {
 		found, err := Documents(ctx, c, newestVersion(kind).WithKind(kind), namespace)
@@ -30,7 +31,11 @@ func Stored(ctx context.Context, c client.Client, namespace string, files *Set) 
 			return nil, err
 		}
 	}
-	stored, _ := NewSet(documents, "") // The caller finds the same faults.
+	// Decoding strips a document of its status and its field managers, which the caller's set needs too.
+	for _, document := range documents {
+		copies = append(copies, &manifest.Document{Fields: runtime.DeepCopyJSON(document.Fields)})
+	}
+	stored, _ := NewSet(copies, "") // The caller finds the same faults.
 	for _, o := range slices.Concat(stored.Sorted(), files.Sorted()) {
 		if gvk := o.Typed.GetObjectKind().GroupVersionKind(); gvk.Group != "" && versions[gvk.GroupKind()] == "" {
 			versions[gvk.GroupKind()] = gvk.Version

@@ -13,6 +13,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/cli/manifest"
@@ -38,8 +39,8 @@ type Object struct {
 	Document *manifest.Document
 	// Unapplied is set for a stored object that its controller has yet to catch up with.
 	Unapplied bool
-	// appliedReplicas is set if spec.replicas comes from a manifest, so that one without it takes it away.
-	appliedReplicas bool
+	// Applied holds the fields of the spec that come from a manifest. It is nil but for a Cluster, and for an object with replicas.
+	Applied *fieldpath.Set
 }
 
 // ClusterName returns the name of the Cluster that an object says it belongs to, or "".
@@ -106,7 +107,7 @@ func (o *Object) Differs(other *Object) bool {
 
 // Inherit gives a manifest what controllers have written to the stored object, since applying it keeps that.
 func (o *Object) Inherit(stored *Object) {
-	for _, key := range []string{infrav1.PinnedAnnotation, infrav1.KeepResourceGroupAnnotation, infrav1.AzureResourcesAnnotation, infrav1.AdoptAnnotation, infrav1.ClusterIDAnnotation} {
+	for _, key := range []string{infrav1.PinnedAnnotation, infrav1.KeepResourceGroupAnnotation, infrav1.AzureResourcesAnnotation, infrav1.AdoptAnnotation, infrav1.AdoptTaggedAnnotation, infrav1.ClusterIDAnnotation} {
 		value, has := stored.Typed.GetAnnotations()[key]
 		if _, given := o.Typed.GetAnnotations()[key]; has && !given && !o.Shared() {
 			annotations.AddAnnotations(o.Typed, map[string]string{key: value})
@@ -127,7 +128,8 @@ func (o *Object) Inherit(stored *Object) {
 		}
 	}
 	// Replicas that leave a manifest fall back to 1, unless an autoscaler has both its bounds.
-	if replicas := o.replicas(); replicas != nil && (!stored.appliedReplicas || len(autoscalerBounds(o)) == 2) {
+	applied := stored.Applied != nil && stored.Applied.Members.Has(fieldpath.FieldNameElement("replicas"))
+	if replicas := o.replicas(); replicas != nil && (!applied || len(autoscalerBounds(o)) == 2) {
 		*replicas = cmp.Or(*replicas, *stored.replicas())
 	}
 }

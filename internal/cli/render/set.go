@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -65,7 +64,10 @@ func NewObject(document *manifest.Document, namespace string) (*Object, error) {
 	generic := &unstructured.Unstructured{Object: document.Fields}
 	gvk := generic.GroupVersionKind()
 	o := &Object{Key: Key{cmp.Or(generic.GetNamespace(), namespace), gvk.Kind, generic.GetName()}, Typed: generic, Document: document}
-	o.Unapplied, o.appliedReplicas = unapplied(generic), appliedReplicas(generic, document.Source == "")
+	o.Unapplied = unapplied(generic)
+	if _, isFleet, _ := unstructured.NestedInt64(document.Fields, "spec", "replicas"); isFleet || gvk.Kind == "Cluster" {
+		o.Applied = appliedFields(generic, document.Source == "")
+	}
 	// The API server ignores a status, and CAPZ's has fields that ours lacks.
 	delete(document.Fields, "status")
 	generic.SetManagedFields(nil)
@@ -98,13 +100,6 @@ func unapplied(obj *unstructured.Unstructured) bool {
 	_, isFleet, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas")
 	return ((isOwner || isFleet) && number("status", "observedGeneration") < obj.GetGeneration()) ||
 		(isFleet && number("status", "readyReplicas") != number("spec", "replicas"))
-}
-
-func appliedReplicas(obj *unstructured.Unstructured, stored bool) bool {
-	_, has, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas")
-	return has && (!stored || strings.Contains(obj.GetAnnotations()[corev1.LastAppliedConfigAnnotation], `"replicas":`) || slices.ContainsFunc(obj.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
-		return entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == "" && entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.GetRawString(), `"f:replicas"`)
-	}))
 }
 
 func decode(document *manifest.Document, generic *unstructured.Unstructured) (client.Object, error) {
