@@ -99,11 +99,12 @@ func (w *Clusters) startShared() (*sharedServer, error) {
 	return &sharedServer{APIServer: server, proxy: proxy.Config.Handler, proxyURL: proxy.URL}, nil
 }
 
-// narrow turns a request for /<clusterID>/<path> into one for <path> that lists only that cluster's Nodes, Services and volumes.
+// narrow turns a request for /<clusterID>/<path> into one for <path> that lists only that cluster's Nodes, Services, volumes and snapshots.
 func narrow(r *http.Request, apiServer string) {
 	id, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	r.URL.Scheme, r.URL.Host, r.URL.Path, r.URL.RawPath = "https", apiServer, "/"+path, ""
-	if slices.Contains([]string{"api/v1/nodes", "api/v1/services", "api/v1/persistentvolumes"}, path) && r.Method != http.MethodPost {
+	lists := []string{"api/v1/nodes", "api/v1/services", "api/v1/persistentvolumes", "apis/snapshot.storage.k8s.io/v1/volumesnapshotcontents"}
+	if slices.Contains(lists, path) && r.Method != http.MethodPost {
 		query := r.URL.Query()
 		query.Set("labelSelector", strings.TrimSuffix(clusterLabel+"="+id+","+query.Get("labelSelector"), ","))
 		r.URL.RawQuery = query.Encode()
@@ -116,7 +117,7 @@ func (s *sharedServer) configFor(cluster client.ObjectKey) *rest.Config {
 	return config
 }
 
-// Labels returns what a Service or a PersistentVolume on the shared API server needs, to be listed in a cluster.
+// Labels returns what a Service, a volume or a snapshot on the shared API server needs, to be listed in a cluster.
 func Labels(namespace, name string) map[string]string {
 	return map[string]string{clusterLabel: clusterID(client.ObjectKey{Namespace: namespace, Name: name})}
 }

@@ -12,8 +12,10 @@ import (
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
+const groups = "/subscriptions/sub/resourceGroups/"
+
 func TestWhatARetainedVolumeNeeds(t *testing.T) {
-	const groups, retain = "/subscriptions/sub/resourceGroups/", "persistentVolumeReclaimPolicy: Retain, "
+	const retain = "persistentVolumeReclaimPolicy: Retain, "
 	for spec, want := range map[string]string{
 		retain + "csi: {driver: disk.csi.azure.com, volumeHandle: /a/disk}":                               "/a/disk",
 		retain + "azureDisk: {diskURI: /a/disk}":                                                          "/a/disk",
@@ -23,12 +25,37 @@ func TestWhatARetainedVolumeNeeds(t *testing.T) {
 		retain + "hostPath: {path: /a}":                                                                   "",
 		"persistentVolumeReclaimPolicy: Delete, csi: {driver: disk.csi.azure.com, volumeHandle: /a/disk}": "",
 	} {
-		volume := &corev1.PersistentVolume{}
-		vmtest.Overlay(t, &volume.Spec, spec)
-		if got := cluster.RetainedBy(volume, groups+"demo"); got != want {
+		storage := cluster.Storage{Volumes: make([]corev1.PersistentVolume, 1)}
+		vmtest.Overlay(t, &storage.Volumes[0].Spec, spec)
+		if got := retainedIDs(storage); got != want {
 			t.Errorf("%s: got %q, want %q", spec, got, want)
 		}
 	}
+}
+
+func TestWhatARetainedSnapshotNeeds(t *testing.T) {
+	const disk, taken = "spec: {deletionPolicy: Retain, driver: disk.csi.azure.com, ", ", status: {snapshotHandle: /a/snapshot}"
+	for fields, want := range map[string]string{
+		disk + "source: {volumeHandle: /a/disk}}" + taken:                                                             "/a/snapshot",
+		disk + "source: {volumeHandle: /a/disk}}":                                                                     "/a/disk",
+		disk + "source: {snapshotHandle: /an/import}}":                                                                "/an/import",
+		`spec: {deletionPolicy: Retain, driver: file.csi.azure.com}, status: {snapshotHandle: "#store#share###2026"}`: groups + "demo/providers/Microsoft.Storage/storageAccounts/store",
+		"spec: {deletionPolicy: Retain, driver: another.example}" + taken:                                             "",
+		"spec: {deletionPolicy: Delete, driver: disk.csi.azure.com}" + taken:                                          "",
+	} {
+		storage := cluster.Storage{Snapshots: make([]cluster.SnapshotContent, 1)}
+		vmtest.Overlay(t, &storage.Snapshots[0], fields)
+		if got := retainedIDs(storage); got != want {
+			t.Errorf("%s: got %q, want %q", fields, got, want)
+		}
+	}
+}
+
+func retainedIDs(storage cluster.Storage) (ids string) {
+	for _, retained := range storage.Retained(groups + "demo") {
+		ids += retained.ID
+	}
+	return ids
 }
 
 func TestOnlyWhatServesTheClustersServicesIsItsOwn(t *testing.T) {

@@ -41,6 +41,9 @@ func TestAKSLosesNoRetainedVolume(t *testing.T) {
 	retaining.addVolume("scratch", nodeGroup, corev1.PersistentVolumeReclaimDelete)
 	_, dropVolume := retaining.addVolume("data", nodeGroup, corev1.PersistentVolumeReclaimRetain)
 	outside, _ := retaining.addVolume("archive", retaining.name, corev1.PersistentVolumeReclaimRetain)
+	api, err := f.Workloads.AKSClient(f.ctx, retaining.id())
+	f.Expect(err).To(Succeed())
+	snapshot := f.retainSnapshot(api, workload.Labels("", strings.ToLower(retaining.id())), f.account+"/resourceGroups/"+nodeGroup)
 	kubeconfig := f.secret("unread-kubeconfig")
 	f.edit(kubeconfig, func() {
 		kubeconfig.OwnerReferences, kubeconfig.Labels, kubeconfig.Data["value"] = nil, nil, []byte("{}")
@@ -56,8 +59,10 @@ func TestAKSLosesNoRetainedVolume(t *testing.T) {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: f.namespace}}
 	f.remove(namespace)
 	f.awaitNotReady(retaining.plane, "RetainedVolumes", "PersistentVolume "+f.namespace+"-data", nodeGroup)
-	f.Expect(f.writesSince(f.began, retaining.id())).NotTo(ContainElement(HavePrefix("DELETE")))
 	dropVolume()
+	f.awaitNotReady(retaining.plane, "RetainedVolumes", "VolumeSnapshotContent "+snapshot.GetName())
+	f.Expect(f.writesSince(f.began, retaining.id())).NotTo(ContainElement(HavePrefix("DELETE")))
+	f.Expect(api.Delete(f.ctx, snapshot)).To(Succeed())
 	f.awaitGone(namespace)
 	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(f.account+"/resourceGroups/retaining", outside))
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -9,11 +10,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
+	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/workload"
 )
 
@@ -133,6 +136,41 @@ func TestARetainedVolumeKeepsItsGroupAndNothingElse(t *testing.T) {
 	c.down()
 	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), disk))
 	f.Expect(f.asoObjects()).To(BeEmpty())
+}
+
+// retainSnapshot installs the snapshot API in a workload cluster, and says there that a disk snapshot in a group is to stay.
+func (f *fixture) retainSnapshot(api client.Client, labels map[string]string, groupID string) (content *unstructured.Unstructured) {
+	f.t.Helper()
+	objects, err := stack.Decode(fmt.Appendf(nil, `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: volumesnapshotcontents.snapshot.storage.k8s.io, annotations: {api-approved.kubernetes.io: unapproved}}
+spec:
+  group: snapshot.storage.k8s.io
+  scope: Cluster
+  names: {kind: VolumeSnapshotContent, plural: volumesnapshotcontents}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
+---
+apiVersion: snapshot.storage.k8s.io/v1
+kind: VolumeSnapshotContent
+metadata: {name: %s-backup}
+spec: {deletionPolicy: Retain, driver: disk.csi.azure.com}
+status: {snapshotHandle: %s/providers/Microsoft.Compute/snapshots/nightly}
+`, f.namespace, strings.ToLower(groupID)))
+	f.Expect(err).To(Succeed())
+	objects[1].SetLabels(labels)
+	f.Expect(client.IgnoreAlreadyExists(api.Create(f.ctx, objects[0]))).To(Succeed())
+	f.Eventually(func() error { return api.Create(f.ctx, objects[1]) }).Should(Succeed())
+	return objects[1]
+}
+
+func TestARetainedSnapshotKeepsItsGroup(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newSmallCluster("backup")
+	api, disk := c.withVolume(corev1.PersistentVolumeReclaimDelete)
+	f.retainSnapshot(api, workload.Labels(c.namespace, c.name), c.groupID())
+	c.down()
+	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(c.groupID(), disk))
+	f.Expect(f.events(c.azure)()).To(ContainElement(ContainSubstring("holds nightly, of the retained VolumeSnapshotContent " + f.namespace + "-backup")))
 }
 
 func TestInANamespaceThatIsDeletedTheCloudProviderCleansUp(t *testing.T) {

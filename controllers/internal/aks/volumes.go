@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"path"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
@@ -20,7 +17,7 @@ import (
 )
 
 // AKS deletes its node resource group with the cluster, whatever the reclaim policy of the volumes in it, and no request
-// can spare that group. So a volume that is to be retained stops the deletion until a person has decided.
+// can spare that group. So a volume or a snapshot that is to be retained stops the deletion until a person has decided.
 
 const reasonRetainedVolumes = "RetainedVolumes"
 
@@ -38,7 +35,7 @@ func (s *session) checkVolumes(ctx context.Context) asoservice.Result {
 	}
 	choices := fmt.Sprintf("annotate %s %s with %s=false to delete the cluster all the same, or with %s=%s to leave it in Azure",
 		kinds.Of(waiver).Kind, waiver.GetName(), infrav1.KeepResourceGroupAnnotation, infrav1.AzureResourcesAnnotation, infrav1.KeepResources)
-	volumes, err := s.readVolumes(ctx)
+	storage, err := s.readStorage(ctx)
 	if err != nil {
 		// Someone may have deleted it in Azure, or may yet, and only a read would show that.
 		if s.resolve(ctx) == nil {
@@ -49,10 +46,10 @@ func (s *session) checkVolumes(ctx context.Context) asoservice.Result {
 	}
 	var elsewhere []string
 	nodeGroup, groups := s.cluster.NodeGroupID(), s.groups()
-	for _, volume := range volumes {
-		if id := clusterspec.RetainedBy(&volume, nodeGroup); specs.Within(id, nodeGroup) {
-			return asoservice.Stalled(reasonRetainedVolumes, "AKS would delete %s, of the retained PersistentVolume %s, with the group %s; "+
-				"copy what you need to another group and delete each such PersistentVolume, or %s", path.Base(id), volume.Name, path.Base(nodeGroup), choices)
+	for _, retained := range storage.Retained(nodeGroup) {
+		if id := retained.ID; specs.Within(id, nodeGroup) {
+			return asoservice.Stalled(reasonRetainedVolumes, "AKS would delete %s, of the retained %s, with the group %s; "+
+				"copy what you need to another group and delete each such object, or %s", path.Base(id), retained.By, path.Base(nodeGroup), choices)
 		} else if specs.Within(id, groups...) {
 			elsewhere = append(elsewhere, id)
 		}
@@ -64,7 +61,7 @@ func (s *session) checkVolumes(ctx context.Context) asoservice.Result {
 	return asoservice.ResultOf(err)
 }
 
-func (s *session) readVolumes(ctx context.Context) ([]corev1.PersistentVolume, error) {
+func (s *session) readStorage(ctx context.Context) (none clusterspec.Storage, _ error) {
 	// If the deletion began as the cluster came up, or the manager has restarted, ASO's export may be the only kubeconfig.
 	entries, _ := s.cluster.Entries(s.Object)
 	if entry := aksspec.First(entries, aksspec.ManagedCluster); entry != nil {
@@ -73,11 +70,7 @@ func (s *session) readVolumes(ctx context.Context) ([]corev1.PersistentVolume, e
 	}
 	core, err := s.WorkloadAPI(ctx)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	volumes, err := core.PersistentVolumes().List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return nil, err
-	}
-	return volumes.Items, nil
+	return owner.ReadStorage(ctx, core)
 }

@@ -56,8 +56,8 @@ func (s *session) takeSurvey(ctx context.Context) asoservice.Result {
 		}
 	}
 	for _, group := range groups {
-		for _, volume := range workload.volumes {
-			s.keepGroupsWith(groups, []string{clusterspec.RetainedBy(&volume, group)}, "of the retained PersistentVolume "+volume.Name)
+		for _, retained := range workload.storage.Retained(group) {
+			s.keepGroupsWith(groups, []string{retained.ID}, "of the retained "+retained.By)
 		}
 	}
 	if result := s.secureServices(ctx, found, workload); !result.Done() {

@@ -11,12 +11,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 // workloadCluster is what the survey has read from the cluster's own API server.
 type workloadCluster struct {
 	core     corev1client.CoreV1Interface
-	volumes  []corev1.PersistentVolume
+	storage  clusterspec.Storage
 	services []corev1.Service
 }
 
@@ -40,12 +41,12 @@ func (s *session) readWorkload(ctx context.Context) (none workloadCluster, _ err
 	if err != nil {
 		return none, err
 	}
-	volumes, volumesErr := core.PersistentVolumes().List(ctx, metav1.ListOptions{})
+	storage, storageErr := owner.ReadStorage(ctx, core)
 	services, err := core.Services("").List(ctx, metav1.ListOptions{})
-	if err = errors.Join(volumesErr, err); err != nil {
+	if err = errors.Join(storageErr, err); err != nil {
 		return none, err
 	}
-	return workloadCluster{core, volumes.Items, services.Items}, nil
+	return workloadCluster{core, storage, services.Items}, nil
 }
 
 func (w workloadCluster) deleteBalancedServices(ctx context.Context) (err error) {

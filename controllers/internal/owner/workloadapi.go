@@ -2,14 +2,18 @@ package owner
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/cluster-api/util/kubeconfig"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	clusterspec "github.com/clusterapiprovideraso/cluster-api-provider-aso/specs/cluster"
 )
 
 // Before a cluster is deleted, its own API server is asked what has to stay. A namespace's deletion takes the
@@ -56,4 +60,19 @@ func (s *Session) WorkloadAPI(ctx context.Context) (corev1client.CoreV1Interface
 	}
 	config.UserAgent, config.Timeout = FieldOwner, WorkloadTimeout
 	return corev1client.NewForConfig(config)
+}
+
+// ReadStorage lists a workload cluster's volumes and snapshots.
+func ReadStorage(ctx context.Context, core corev1client.CoreV1Interface) (none clusterspec.Storage, _ error) {
+	volumes, err := core.PersistentVolumes().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return none, err
+	}
+	var snapshots struct{ Items []clusterspec.SnapshotContent }
+	text, err := core.RESTClient().Get().AbsPath("/apis/snapshot.storage.k8s.io/v1/volumesnapshotcontents").DoRaw(ctx)
+	if err == nil {
+		err = json.Unmarshal(text, &snapshots)
+	}
+	// The snapshot API is an add-on.
+	return clusterspec.Storage{Volumes: volumes.Items, Snapshots: snapshots.Items}, client.IgnoreNotFound(err)
 }
