@@ -2,6 +2,7 @@ package aks
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -26,16 +27,21 @@ func ValidateResources(path *field.Path, resources, old []runtime.RawExtension, 
 // checkEdit refuses an edit that would delete a resource, unless it says so: with a new entry that states its name in Azure.
 func checkEdit(f *findings.List, path *field.Path, e *Entry, entries, former []*Entry) {
 	if i := slices.IndexFunc(former, e.isEntry); i >= 0 {
-		if was := former[i]; !e.isResource(was) || !strings.EqualFold(fmt.Sprint(e.spec()["owner"]), fmt.Sprint(was.spec()["owner"])) {
-			f.Add(field.Forbidden(path, "its azureName and its owner cannot change; give it another metadata.name too, which deletes "+was.AzureName()+" in Azure"))
+		if was := former[i]; !strings.EqualFold(e.AzureName(), was.AzureName()) || !strings.EqualFold(fmt.Sprint(e.spec()["owner"]), fmt.Sprint(was.spec()["owner"])) {
+			f.Add(field.Forbidden(path, "its azureName and its owner cannot change; give it another metadata.name too, "+
+				"which deletes "+was.AzureName()+" in Azure unless the two still lead to it"))
 		}
 		return
 	}
 	for _, was := range former {
-		stays := was.Keep || slices.ContainsFunc(entries, was.isEntry) || slices.ContainsFunc(entries, was.isResource)
-		if e.DefaultName != "" && e.groupKind() == was.groupKind() && !stays {
+		takenUp := slices.ContainsFunc(entries, func(other *Entry) bool { return was.isResource(other) && !slices.ContainsFunc(former, other.isEntry) })
+		switch {
+		case e.groupKind() != was.groupKind() || was.Keep || takenUp || slices.ContainsFunc(entries, was.isEntry):
+		case e.DefaultName != "":
 			f.Add(field.Required(path.Child("azureName"), fmt.Sprintf(
 				"if this is the entry %s renamed, set it to %q; if that is to be deleted in Azure, set it to %q", was.FormerName, was.AzureName(), e.DefaultName)))
+		case e.AzureName() == "" && reflect.DeepEqual(e.spec(), was.spec()):
+			f.Add(field.Required(path.Child("azureName"), "ASO names a role assignment after its entry; set it to the spec.azureName of the ASO object "+was.FormerName))
 		}
 	}
 }
@@ -45,5 +51,5 @@ func (e *Entry) isEntry(other *Entry) bool {
 }
 
 func (e *Entry) isResource(other *Entry) bool {
-	return e.groupKind() == other.groupKind() && strings.EqualFold(e.AzureName(), other.AzureName())
+	return e.groupKind() == other.groupKind() && e.AzureName() != "" && strings.EqualFold(e.AzureName(), other.AzureName())
 }

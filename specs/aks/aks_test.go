@@ -178,6 +178,9 @@ func TestValidateResources(t *testing.T) {
 	group := func(metadata, spec string) string {
 		return header("ResourceGroup", metadata) + ", spec: {" + spec + "}"
 	}
+	role := func(name, role string) string {
+		return header("RoleAssignment", name) + ", spec: {roleDefinitionReference: {armId: " + role + "}}"
+	}
 	for name, test := range map[string]struct {
 		resources, old  []runtime.RawExtension
 		mustHave, fault string
@@ -198,6 +201,10 @@ func TestValidateResources(t *testing.T) {
 		"of what is kept":              {raw(group("b", "")), raw(group("a, annotations: {serviceoperator.azure.com/reconcile-policy: skip}", "")), "", ""},
 		"a replacement":                {raw(group("b", "azureName: b")), raw(group("a", "")), "", ""},
 		"by another kind":              {raw(header("VirtualNetwork", "b") + ", spec: {}"), raw(group("a", "")), "", ""},
+		"with an empty name":           {raw(group("b", `azureName: ""`)), raw(group("a", `azureName: ""`)), "", `set it to "a"`},
+		"beside a namesake":            {raw(group("x", "azureName: a"), group("b", "")), raw(group("x", "azureName: a"), group("a", "")), "", `set it to "a"`},
+		"of a role":                    {raw(role("b", "reader")), raw(role("a", "reader")), "", "the spec.azureName of the ASO object a"},
+		"another role":                 {raw(role("b", "owner")), raw(role("a", "reader")), "", ""},
 		"one more":                     {raw(group("a", ""), group("b", "")), raw(group("a", "")), "", ""},
 	} {
 		if got := fmt.Sprint(ValidateResources(field.NewPath("resources"), test.resources, test.old, test.mustHave)); !strings.Contains(got, test.fault) || (test.fault == "" && got != "[]") {

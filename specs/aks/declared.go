@@ -124,6 +124,9 @@ func parseEntry(f *findings.List, path *field.Path, doc tree.Object) *Entry {
 	if kind.Kind == ManagedCluster && spec["agentPoolProfiles"] != nil {
 		f.Add(field.Forbidden(path.Child("spec", "agentPoolProfiles"), "the provider fills this in from the cluster's MachinePools; remove it"))
 	}
+	if spec["azureName"] == "" {
+		delete(spec, "azureName")
+	}
 	// ASO gives a role assignment a GUID, and every other resource its object's name.
 	if spec["azureName"] == nil && isObject && kind.Kind != "RoleAssignment" {
 		e.DefaultName = e.FormerName

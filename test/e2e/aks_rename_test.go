@@ -44,7 +44,19 @@ func TestARenamedAKSEntryKeepsItsResourceUnlessItNamesAnother(t *testing.T) {
 	f.awaitQuiet()
 	f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
 
-	f.Expect(rename(pool.azure, "jobs", "fresh", "azureName: fresh")).To(Succeed())
+	// A parent takes along the entries that name it as their owner, since ASO lets no object change that.
+	f.Expect(rename(c.infra, "names", "group", "azureName: names")).To(Succeed())
+	f.Expect(rename(c.plane, "names-aks", "cluster", "azureName: names-aks, owner: {name: group}")).To(Succeed())
+	f.Expect(rename(c.pools[0].azure, "names-pool0", "system", "owner: {name: cluster}")).To(Succeed())
+	f.Expect(rename(pool.azure, "jobs", "work", "owner: {name: cluster}")).To(Succeed())
+	for id, name := range map[string]string{c.id(): "cluster", c.pools[0].id(): "system", pool.id(): "work"} {
+		f.Eventually(objectOf(id)).Should(Equal(name))
+	}
+	c.awaitApplied(c.owners()...)
+	f.awaitQuiet()
+	f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
+
+	f.Expect(rename(pool.azure, "work", "fresh", "azureName: fresh")).To(Succeed())
 	f.Eventually(func() []string { return f.writesSince(since, f.account) }).Should(HaveExactElements("PUT agentPools/fresh", "DELETE agentPools/batch"))
 	c.down()
 	f.expectNothingLeft()
