@@ -17,13 +17,16 @@ const groups = "/subscriptions/sub/resourceGroups/"
 func TestWhatARetainedVolumeNeeds(t *testing.T) {
 	const retain = "persistentVolumeReclaimPolicy: Retain, "
 	for spec, want := range map[string]string{
-		retain + "csi: {driver: disk.csi.azure.com, volumeHandle: /a/disk}":                               "/a/disk",
-		retain + "azureDisk: {diskURI: /a/disk}":                                                          "/a/disk",
-		retain + `csi: {driver: file.csi.azure.com, volumeHandle: "#store#share#"}`:                       groups + "demo/providers/Microsoft.Storage/storageAccounts/store",
-		retain + `csi: {driver: blob.csi.azure.com, volumeHandle: "data#store#box"}`:                      groups + "data/providers/Microsoft.Storage/storageAccounts/store",
-		retain + "csi: {driver: another.example, volumeHandle: /a/disk}":                                  "",
-		retain + "hostPath: {path: /a}":                                                                   "",
-		"persistentVolumeReclaimPolicy: Delete, csi: {driver: disk.csi.azure.com, volumeHandle: /a/disk}": "",
+		retain + "csi: {driver: disk.csi.azure.com, volumeHandle: /a/disk}":                                          "/a/disk",
+		retain + "azureDisk: {diskURI: /a/disk}":                                                                     "/a/disk",
+		retain + `csi: {driver: file.csi.azure.com, volumeHandle: "#store#share#"}`:                                  groups + "demo/providers/Microsoft.Storage/storageAccounts/store",
+		retain + `csi: {driver: blob.csi.azure.com, volumeHandle: "data#store#box"}`:                                 groups + "data/providers/Microsoft.Storage/storageAccounts/store",
+		retain + "csi: {driver: another.example, volumeHandle: /a/disk}":                                             "",
+		retain + "csi: {driver: file.csi.azure.com, volumeHandle: any, volumeAttributes: {storageAccount: store}}":   groups + "demo/providers/Microsoft.Storage/storageAccounts/store",
+		retain + `csi: {driver: blob.csi.azure.com, volumeHandle: "a#b#c", volumeAttributes: {resourcegroup: data}}`: groups + "data/providers/Microsoft.Storage/storageAccounts/b",
+		retain + "azureFile: {secretName: s, shareName: share}":                                                      groups + "demo/providers/Microsoft.Storage/storageAccounts/what may be the storage account",
+		retain + "hostPath: {path: /a}":                                                                              "",
+		"persistentVolumeReclaimPolicy: Delete, csi: {driver: disk.csi.azure.com, volumeHandle: /a/disk}":            "",
 	} {
 		storage := cluster.Storage{Volumes: make([]corev1.PersistentVolume, 1)}
 		vmtest.Overlay(t, &storage.Volumes[0].Spec, spec)
