@@ -232,11 +232,13 @@ func TestPlanWorksOutAClusterClass(t *testing.T) {
 		return edits{variables, "    variables:\n    - " + variable + "\n    - {name: sub"}
 	}
 	const small = "{name: workerMachineType, value: Standard_D2s_v5}"
+	const spare = "    - {name: spare, required: false, schema: {openAPIV3Schema: {type: string, default: a}}}\n"
 	newDefault := edits{"override it.\n          default: Standard_D2s_v5", "override it.\n          default: Standard_D4s_v5"}
 	tagDefault := edits{"additionalProperties: {type: string}", "properties: {cost: {type: string}, team: {type: string, default: a}}"}
 	runPlans(t, edited(t, defaultClass)+"---\n"+edited(t, classy), map[string]planCase{
 		"nothing":                         {nil, nil, 0, []string{noChanges}},
-		"a default is spelt out":          {nil, set(small), 0, []string{noChanges}},
+		"a default is spelt out":          {nil, set(small), 2, []string{"may hold an earlier one", "Plan: 1 unknown."}},
+		"a variable with a default goes":  {edits{"  patches:\n    - name: cluster\n", spare + "  patches:\n    - name: cluster\n"}, edits{spare, ""}, 2, []string{"its class no longer has", "Plan: 1 unknown."}},
 		"a new template":                  {nil, append(workerDisk, "default-worker-vm", "bigger"), 2, []string{"roll +" + workers, "diskSizeGB: .none. -> 64", "Plan: 2 to roll."}},
 		"its copy rolls nothing":          {nil, edits{"default-worker-vm", "renamed"}, 0, []string{noChanges}},
 		"a template is frozen":            {nil, workerDisk, 3, []string{"REFUSE +AzureMachineTemplate default-worker-vm", "Plan: 1 refused."}},

@@ -4,9 +4,11 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	coreadmission "sigs.k8s.io/cluster-api/core/webhooks/admission"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
@@ -17,8 +19,8 @@ import (
 
 // KeepVariables gives a Cluster's manifest the values that its stored variables have from no manifest, as server-side apply does.
 // Cluster API's webhook writes a class's defaults into each Cluster, so a later default does not reach those. Client-side apply may
-// replace the whole list instead. It returns the names of the variables for which the two differ.
-func KeepVariables(o, stored *render.Object, set *render.Set) (doubtful []string) {
+// replace the whole list instead. It returns why the outcome is in doubt, if it is.
+func KeepVariables(o, stored *render.Object, set *render.Set) (doubts []string) {
 	cluster := o.Typed.(*clusterv1.Cluster)
 	class, _ := classOf(cluster, set)
 	if class == nil || stored == nil {
@@ -35,21 +37,30 @@ func KeepVariables(o, stored *render.Object, set *render.Set) (doubtful []string
 			list.keep(*old.variables, stored.Applied)
 		}
 	}
-	// If the class no longer has one of them, there is only the manifest to go by.
-	if len(coreadmission.DefaultVariables(kept, class)) == 0 {
-		cluster.Spec.Topology = kept.Spec.Topology
+	if faults := coreadmission.DefaultVariables(kept, class); len(faults) > 0 {
+		return []string{"server-side apply keeps the variables that it holds from an earlier default; take out of the stored Cluster those that its class no longer has"}
 	}
+	cluster.Spec.Topology = kept.Spec.Topology
 
-	names, others := sets.New[string](), variableLists(replaced)
+	held, assumed, others := sets.New[string](), sets.New[string](), variableLists(replaced)
 	for key, list := range variableLists(kept) {
-		values := others[key].values()
+		values, old := others[key].values(), before[key].values()
 		for name, ours := range list.values() {
 			if !reflect.DeepEqual(ours, values[name]) {
-				names.Insert(name)
+				held.Insert(name)
+			} else if stored.Document.Source != "" && reflect.DeepEqual(ours, old[name]) && !list.of(o.Applied, name).Difference(list.of(stored.Applied, name)).Empty() {
+				assumed.Insert(name)
 			}
 		}
 	}
-	return sets.List(names)
+	if len(held) > 0 {
+		doubts = append(doubts, "it does not set all of "+strings.Join(sets.List(held), ", ")+", and holds other values there than its class's defaults",
+			"server-side apply keeps those, and client-side apply may not; set the values that you want in spec.topology.variables")
+	}
+	if len(assumed) > 0 {
+		doubts = append(doubts, "it sets "+strings.Join(sets.List(assumed), ", ")+" to its class's default, but may hold an earlier one; plan against the management cluster")
+	}
+	return doubts
 }
 
 // variableList is a topology's variables, or the overrides of a part of it. path starts in the spec.
@@ -83,7 +94,7 @@ func named(name string) fieldpath.PathElement {
 // values has the variables' JSON, decoded, by name.
 func (l variableList) values() map[string]any {
 	values := map[string]any{}
-	for _, variable := range *l.variables {
+	for _, variable := range ptr.Deref(l.variables, nil) {
 		var decoded any
 		_ = json.Unmarshal(variable.Value.Raw, &decoded) // It was decoded from JSON.
 		values[variable.Name] = decoded
@@ -91,13 +102,18 @@ func (l variableList) values() map[string]any {
 	return values
 }
 
-func (l variableList) keep(stored []clusterv1.ClusterVariable, applied *fieldpath.Set) {
+// of returns the part of a spec's fields that lies in one variable.
+func (l variableList) of(fields *fieldpath.Set, name string) *fieldpath.Set {
 	for _, element := range l.path {
-		applied = applied.WithPrefix(element)
+		fields = fields.WithPrefix(element)
 	}
+	return fields.WithPrefix(named(name))
+}
+
+func (l variableList) keep(stored []clusterv1.ClusterVariable, applied *fieldpath.Set) {
 	given, before := l.values(), variableList{variables: &stored}.values()
 	for _, old := range stored {
-		own := applied.WithPrefix(named(old.Name))
+		own := l.of(applied, old.Name)
 		if i := slices.IndexFunc(*l.variables, func(v clusterv1.ClusterVariable) bool { return v.Name == old.Name }); i >= 0 {
 			(*l.variables)[i].Value.Raw, _ = json.Marshal(withUnapplied(given[old.Name], before[old.Name], own.WithPrefix(fieldpath.FieldNameElement("value"))))
 		} else if own.Empty() {

@@ -96,9 +96,8 @@ func (p *part) apply(ctx context.Context) capi.Expansion {
 	hasTopology := cluster != nil && cluster.Typed.(*clusterv1.Cluster).Spec.Topology.IsDefined()
 	if hasTopology {
 		p.complete(ctx, p.after, p.planner.after)
-		if names := capi.KeepVariables(cluster, p.stored(p.cluster), p.after); len(names) > 0 {
-			p.addObject(Unknown, p.cluster, 1, "it does not set all of "+strings.Join(names, ", ")+", and holds other values there than its class's defaults",
-				"server-side apply keeps those, and client-side apply may not; set the values that you want in spec.topology.variables")
+		if doubts := capi.KeepVariables(cluster, p.stored(p.cluster), p.after); len(doubts) > 0 {
+			p.addObject(Unknown, p.cluster, 1, doubts...)
 		}
 	}
 	for _, o := range p.after.Sorted() {

@@ -18,10 +18,12 @@ func appliedFields(obj *unstructured.Unstructured, stored bool) *fieldpath.Set {
 	if last, err := value.FromJSON([]byte(obj.GetAnnotations()[corev1.LastAppliedConfigAnnotation])); err == nil {
 		applied = fieldpath.SetFromValue(last)
 	}
+	// Of several who apply, the manifest's author is taken to be the one who has the most.
 	for _, entry := range obj.GetManagedFields() {
 		fields := fieldpath.NewSet()
-		if entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == "" && entry.FieldsV1 != nil && fields.FromJSON(entry.FieldsV1.GetRawReader()) == nil {
-			applied = applied.Union(fields)
+		if entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == "" && entry.FieldsV1 != nil && fields.FromJSON(entry.FieldsV1.GetRawReader()) == nil &&
+			fields.Size() > applied.Size() {
+			applied = fields
 		}
 	}
 	return applied.WithPrefix(fieldpath.FieldNameElement("spec"))
