@@ -1,11 +1,4 @@
 # Apply this to the management cluster, with the url of your copy of this folder.
-apiVersion: v1
-kind: Namespace
-metadata:
-  name: clusters
-  annotations:
-    kustomize.toolkit.fluxcd.io/prune: disabled # Deleting the namespace deletes every cluster in it.
----
 apiVersion: source.toolkit.fluxcd.io/v1
 kind: GitRepository
 metadata:
