@@ -32,7 +32,7 @@ const (
 const (
 	// KeepResources leaves everything in Azure.
 	KeepResources = "keep"
-	// DeleteResources is needed only for an object whose Cluster has vanished.
+	// DeleteResources is needed only for an object whose Cluster has vanished, or whose CRD is being deleted.
 	DeleteResources = "delete"
 	// OverwriteSettings is the one value of [UnreadableSettingsAnnotation].
 	OverwriteSettings = "overwrite"

@@ -15,6 +15,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/bench/measure"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/stack"
@@ -107,6 +108,15 @@ func testOperating(t *testing.T) {
 	for _, span := range []string{"reconcile AzureCluster", "reconcile subnets", "prune security-rules", "pause vm"} {
 		f.Eventually(spans.has).WithArguments("tested/"+span).Should(BeTrue(), span)
 	}
+
+	// Deleting one of the provider's CRDs deletes its objects, and nothing in Azure.
+	f.edit(c.capi, func() { pauseByAnnotation(c.capi, false) })
+	running := c.newWorker("seen-running").up()
+	f.remove(crdNamed("azuremachines." + infrav1.GroupVersion.Group))
+	f.awaitNotReady(running.azure, "False CRDDeleted", "annotate AzureMachine seen-running with "+infrav1.AzureResourcesAnnotation)
+	f.edit(running.azure, func() { annotate(running.azure, infrav1.AzureResourcesAnnotation, infrav1.KeepResources) })
+	f.awaitGone(running.azure)
+	f.Expect(f.writesSince(f.began, f.account)).NotTo(ContainElement(MatchRegexp("DELETE.*seen-running")))
 	f.Expect(f.leaks()).To(BeEmpty())
 
 	// Without one of ASO's CRDs, it does not start, and says why.

@@ -71,7 +71,14 @@ func (s *Session) Run(ctx context.Context, finalizer string, steps Lifecycle) (c
 		result = s.awaitWord().And(asoservice.Result{Err: pause().Err})
 		s.reportDeleting(reasonClusterVanished, result)
 	case Deleting(s.Object):
-		result = s.runDelete(ctx, finalizer, steps)
+		if uninstalled, err := s.uninstalled(ctx); err != nil {
+			return ctrl.Result{}, err
+		} else if uninstalled {
+			result = s.awaitWordOnCRD().And(asoservice.Result{Err: pause().Err})
+			s.reportDeleting(reasonCRDDeleted, result)
+		} else {
+			result = s.runDelete(ctx, finalizer, steps)
+		}
 	case s.Cluster == nil:
 		s.reportReady(WaitingFor(reasonWaitingForCluster, "waiting for a Cluster to own this object"))
 	case s.ClusterDeleting():

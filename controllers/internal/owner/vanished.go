@@ -25,7 +25,7 @@ func (s *Session) vanished() bool {
 		return conditions.GetReason(obj, clusterv1.DeletingCondition) == reasonClusterVanished
 	}
 	switch {
-	case s.word() == infrav1.KeepResources || s.word() == infrav1.DeleteResources:
+	case s.decided():
 		return false
 	case awaiting(s.Object) || (s.Root != nil && awaiting(s.Root)):
 		return true
@@ -50,12 +50,17 @@ func (s *Session) word() string {
 
 func (s *Session) KeepsResources() bool { return s.word() == infrav1.KeepResources }
 
+func (s *Session) decided() bool { return s.KeepsResources() || s.word() == infrav1.DeleteResources }
+
 func (s *Session) awaitWord() asoservice.Result {
 	target := s.Object
 	if s.Root != nil {
 		target = s.Root
 	}
-	return asoservice.Stalled(reasonClusterVanished, "the Cluster was removed before this object, perhaps by clusterctl move, so nothing is deleted in Azure; "+
-		"annotate %s %s with %s=%s to remove only the objects, or =%s to delete the resources too",
-		kinds.Of(target).Kind, target.GetName(), infrav1.AzureResourcesAnnotation, infrav1.KeepResources, infrav1.DeleteResources)
+	return askWord(reasonClusterVanished, "the Cluster was removed before this object, perhaps by clusterctl move", target)
+}
+
+func askWord(reason, cause string, target infrav1.Owner) asoservice.Result {
+	return asoservice.Stalled(reason, "%s, so nothing is deleted in Azure; annotate %s %s with %s=%s to remove only the objects, or =%s to delete the resources too",
+		cause, kinds.Of(target).Kind, target.GetName(), infrav1.AzureResourcesAnnotation, infrav1.KeepResources, infrav1.DeleteResources)
 }
