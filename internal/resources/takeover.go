@@ -3,6 +3,7 @@ package resources
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	asoannotations "github.com/Azure/azure-service-operator/v2/pkg/common/annotations"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -38,17 +39,23 @@ func HistoryOf(owner, root infrav1.Owner) infrav1.Owner {
 }
 
 // AdoptsTagged reports whether an owner's resources may have been made before it had an ID, so that the owner tag is all that
-// they have. A new owner's cannot, and what has its owner tag is a namesake's. objects are ASO's that the owner controls.
-func AdoptsTagged(owner infrav1.Owner, objects []client.Object) bool {
+// they have. A new owner's cannot, and what has its owner tag is a namesake's. objects are ASO's that the cluster's root controls.
+// The signs are those that a copy of the manifests would lack: the original may still be running elsewhere.
+func AdoptsTagged(owner infrav1.Owner, objects []client.Object, paused bool) bool {
 	if word, given := infrav1.Recall(owner, infrav1.AdoptTaggedAnnotation); given {
 		return word == "true"
 	}
+	if slices.ContainsFunc(objects, func(obj client.Object) bool {
+		return obj.GetLabels()[asoservice.ServiceLabel] == "" || obj.GetAnnotations()[capzPolicy] != ""
+	}) {
+		return true
+	}
 	_, hasID := infrav1.Recall(owner, infrav1.ClusterIDAnnotation)
 	_, pinned := infrav1.Recall(owner, infrav1.PinnedAnnotation)
-	return (!hasID && (pinned || owner.State().Provisioned() || providerID(owner) != "")) || slices.ContainsFunc(objects, func(obj client.Object) bool {
-		// A move drops the status, but brings CAPZ's objects, with the mark of its pause.
-		return obj.GetLabels()[asoservice.ServiceLabel] == "" || obj.GetAnnotations()[capzPolicy] != ""
-	})
+	capzStatus := slices.ContainsFunc(owner.GetConditions(), func(c metav1.Condition) bool { return c.ObservedGeneration == 0 })
+	// A move drops the status, but keeps the finalizer, and its Cluster arrives paused.
+	moved := paused && slices.ContainsFunc(owner.GetFinalizers(), func(name string) bool { return strings.HasSuffix(name, infrav1.GroupVersion.Group) })
+	return !hasID && (owner.State().Provisioned() || capzStatus || moved || (pinned && len(objects) > 0) || providerID(owner) != "")
 }
 
 func providerID(owner infrav1.Owner) string {

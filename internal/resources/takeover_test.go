@@ -41,6 +41,7 @@ func TestOnlyAClusterWithAPastAdoptsByTheOwnerTag(t *testing.T) {
 		yes, no  = infrav1.AdoptTaggedAnnotation + ": 'true'", infrav1.AdoptTaggedAnnotation + ": 'false'"
 		ours     = "labels: {" + asoservice.ServiceLabel + ": groups}"
 		ready    = "status: {ready: true}"
+		held     = "metadata: {finalizers: [azurecluster.infrastructure.cluster.x-k8s.io]}"
 		named    = "spec: {providerID: vm}"
 	)
 	with := func(annotations ...string) string {
@@ -48,23 +49,29 @@ func TestOnlyAClusterWithAPastAdoptsByTheOwnerTag(t *testing.T) {
 	}
 	for name, test := range map[string]struct {
 		cluster, group, machine string
-		want                    bool
+		paused, want            bool
 	}{
-		"new":                                   {"", "", "", false},
-		"copied from CAPZ, without its objects": {"metadata: {finalizers: [capz]}", "", named, false},
-		"made here":                             {with(id, pins) + ready, ours, "", false},
-		"made here, and replaced":               {"status: {ready: true, remembered: {" + id + "}}", ours, "", false},
-		"CAPZ's, in place":                      {ready, "", "", true},
-		"CAPZ's, half made":                     {"", "name: g", "", true},
-		"CAPZ's, moved and still paused":        {"", ours + ", annotations: {" + capzPolicy + ": skip}", "", true},
-		"an earlier release's, moved":           {with(pins), ours, "", true},
-		"taken over":                            {with(id, yes), ours, "", true},
-		"taken over, and replaced":              {"status: {remembered: {" + id + ", " + yes + "}}", ours, "", true},
-		"a person says no":                      {with(no) + ready, "", "", false},
-		"external, with a new machine":          {with(external) + ready, "", "", false},
-		"external, with a machine made here":    {with(external) + ready, "", with(id) + named, false},
-		"external, with a machine of CAPZ's":    {with(external), "", named, true},
-		"external, with a person's word":        {with(external, yes), "", "", true},
+		"new":                                        {"", "", "", false, false},
+		"copied from CAPZ, without its objects":      {held, "", named, false, false},
+		"made here":                                  {with(id, pins) + ready, ours, "", false, false},
+		"made here, and replaced":                    {"status: {ready: true, remembered: {" + id + "}}", ours, "", false, false},
+		"CAPZ's, in place":                           {ready, "", "", false, true},
+		"CAPZ's, half made":                          {"", "name: g", "", false, true},
+		"CAPZ's, moved and still paused":             {"", ours + ", annotations: {" + capzPolicy + ": skip}", "", false, true},
+		"an earlier release's, moved":                {with(pins), ours, "", false, true},
+		"an earlier release's, copied":               {with(pins), "", "", false, false},
+		"CAPZ's, moved without an object of its own": {held, "", "", true, true},
+		"new and paused":                             {"metadata: {finalizers: [example.test/hold]}", "", "", true, false},
+		"made here and moved":                        {"metadata: {finalizers: [azurecluster.infrastructure.cluster.x-k8s.io], annotations: {" + id + "}}", ours, "", true, false},
+		"external, with a half-made machine":         {with(external), "", "status: {conditions: [{type: Ready}]}", false, true},
+		"external, with one that we have met":        {with(external), "", "status: {conditions: [{type: Paused, observedGeneration: 1}]}", false, false},
+		"taken over":                                 {with(id, yes), ours, "", false, true},
+		"taken over, and replaced":                   {"status: {remembered: {" + id + ", " + yes + "}}", ours, "", false, true},
+		"a person says no":                           {with(no) + ready, "", "", false, false},
+		"external, with a new machine":               {with(external) + ready, "", "", false, false},
+		"external, with a machine made here":         {with(external) + ready, "", with(id) + named, false, false},
+		"external, with a machine of CAPZ's":         {with(external), "", named, false, true},
+		"external, with a person's word":             {with(external, yes), "", "", false, true},
 	} {
 		cluster, machine, group := &infrav1.AzureCluster{}, &infrav1.AzureMachine{}, &Group{}
 		if err := errors.Join(yaml.Unmarshal([]byte(test.cluster), cluster), yaml.Unmarshal([]byte(test.machine), machine),
@@ -75,7 +82,7 @@ func TestOnlyAClusterWithAPastAdoptsByTheOwnerTag(t *testing.T) {
 		if test.group != "" {
 			objects = append(objects, group)
 		}
-		if got := AdoptsTagged(HistoryOf(machine, cluster), objects); got != test.want {
+		if got := AdoptsTagged(HistoryOf(machine, cluster), objects, test.paused); got != test.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}

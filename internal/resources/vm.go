@@ -114,15 +114,18 @@ func (s *VM) heir(live client.Object) client.Object {
 	return s.Base.heir(live)
 }
 
+// madeVM reports whether the VM is or was the machine's own. A provider ID alone may have been copied from another cluster's machine.
+func (s *VM) madeVM() bool {
+	return s.Existed && s.Live != nil && (Ours(s.Live) || (s.Stamps.AdoptsTagged && asoservice.Observe(s.Live).Absent))
+}
+
 // leadsToOwnNIC proves a rule on a load balancer that is someone else's, or has been handed to them.
 func leadsToOwnNIC(s *VM, rule *network.LoadBalancersInboundNatRule) bool {
 	target := rule.Status.BackendIPConfiguration
 	if target == nil || s.Specs == nil {
 		return Ours(rule) && ptr.Equal(rule.Status.FrontendPort, rule.Spec.FrontendPort)
 	}
-	// A provider ID that was copied from another cluster's machine gives the NICs the same names.
-	ownVM := s.Live != nil && (Ours(s.Live) || asoservice.Observe(s.Live).Absent)
-	return s.Existed && (ownVM || Ours(rule)) && specs.Within(ptr.Deref(target.Id, ""), IDs(s.Specs.NetworkInterfaces())...)
+	return (s.madeVM() || (s.Existed && Ours(rule))) && specs.Within(ptr.Deref(target.Id, ""), IDs(s.Specs.NetworkInterfaces())...)
 }
 
 // nicHeadStart ends the withdrawal of a NIC before the VM's next try can begin.
@@ -182,7 +185,7 @@ func diskRow() asoservice.Step[*VM] {
 		if user := disk.Status.ManagedBy; user != nil {
 			return s.Live != nil && Ours(s.Live) && strings.EqualFold(*user, ID(s.Live))
 		}
-		return s.Existed || Ours(disk)
+		return s.madeVM() || Ours(disk) || (s.Existed && disk.Status.Tags[asoservice.ClusterTag] == s.Stamps.ClusterID)
 	}, service)
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -87,4 +88,21 @@ func TestWhatHasNoRoomForTheClustersIDOutlastsItsObject(t *testing.T) {
 	f.Eventually(func() bool { now := f.asoObject(vnet); return now != nil && now.GetUID() != lost.GetUID() }).Should(BeTrue())
 	c.down()
 	f.expectNothingLeft()
+}
+
+func TestACopyOfAClusterLeavesTheOriginalsServicesAlone(t *testing.T) {
+	f := newFixture(t, calm)
+	original := f.newSmallCluster("prod")
+	api, _ := original.withVolume(corev1.PersistentVolumeReclaimDelete)
+	original.expose(api)
+	f.awaitQuiet()
+	kubeconfig, since := f.secret("prod-kubeconfig"), time.Now()
+	f.Expect(f.read(kubeconfig)).To(Succeed())
+
+	other := f.inAnotherNamespace()
+	other.create(&corev1.Secret{ObjectMeta: other.meta(kubeconfig.Name), Data: kubeconfig.Data})
+	twin := other.newSmallCluster("prod").submit()
+	other.awaitNotReady(twin.azure, "False NotOwned")
+	twin.down()
+	f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
 }

@@ -44,6 +44,9 @@ func (s *session) takeSurvey(ctx context.Context) asoservice.Result {
 	s.keepGroupsWith(groups, named, "which has to stay")
 
 	workload, err := s.readWorkload(ctx)
+	if !s.workloadHasRun() && !s.AzureCluster.Status.Provisioned() && !s.AdoptsTagged {
+		workload.services = nil // The kubeconfig is a copy of another cluster's.
+	}
 	found := clusterspec.NameServices(workload.services)
 	// A control plane that never ran has made no volume and no load balancer.
 	if found.Unread = err != nil && s.workloadHasRun(); found.Unread {

@@ -3,8 +3,10 @@ package owner
 import (
 	"context"
 	"errors"
+	"slices"
 
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -24,8 +26,18 @@ func (s *Session) findAdoptsTagged(ctx context.Context) error {
 		}
 		objects = append(asObjects(groups), asObjects(subnets)...)
 	}
-	s.AdoptsTagged = resources.AdoptsTagged(resources.HistoryOf(s.Object, s.Root), objects)
-	return nil
+	paused, judged := s.Cluster != nil && ptr.Deref(s.Cluster.Spec.Paused, false), resources.HistoryOf(s.Object, s.Root)
+	if judged == s.Object {
+		judged = s.Stored // It still has CAPZ's conditions.
+	}
+	s.AdoptsTagged = resources.AdoptsTagged(judged, objects, paused)
+	if _, served := infrav1.Recall(s.Object, infrav1.ClusterIDAnnotation); served || s.AdoptsTagged || judged != s.Stored || !s.External() {
+		return nil
+	}
+	// Nothing is written to an externally managed cluster, so its machines and pools keep this for each other.
+	members, err := s.Members(ctx, s.Object.GetNamespace(), s.ClusterName)
+	s.AdoptsTagged = slices.ContainsFunc(members, func(member infrav1.Owner) bool { return resources.AdoptsTagged(member, nil, paused) })
+	return err
 }
 
 // noteAdoptsTagged stores the finding, since serving the object wipes out the signs that it rests on.

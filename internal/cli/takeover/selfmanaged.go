@@ -35,7 +35,7 @@ func objectsOf[T client.Object](forecasts []asoservice.Forecast) (all []T) {
 
 func (c *clusterSurvey) base(owner infrav1.Owner) resources.Base {
 	marks := c.marks
-	marks.AdoptsTagged = resources.AdoptsTagged(resources.HistoryOf(owner, c.root), c.controlled[c.root.GetUID()])
+	marks.AdoptsTagged = resources.AdoptsTagged(resources.HistoryOf(owner, c.root), c.controlled[c.root.GetUID()], ptr.Deref(c.capi.Spec.Paused, false))
 	return resources.Base{Object: owner, Stamps: marks, LiveTags: c.Options.LiveTags}
 }
 
