@@ -22,7 +22,7 @@ const (
 	// The manager sets it on a cluster that CAPZ or an earlier release has served.
 	AdoptTaggedAnnotation = AnnotationPrefix + "adopt-tagged"
 	// AzureResourcesAnnotation says what an object's deletion does in Azure: [KeepResources] or [DeleteResources].
-	// On an AzureCluster it also covers the machines and pools that go with the cluster. An entry of spec.resources may have it too.
+	// On an AzureCluster it also covers the machines and pools that go with the cluster, and on a pool its machines. An entry of spec.resources may have it too.
 	AzureResourcesAnnotation = AnnotationPrefix + "azure-resources"
 	// UnreadableSettingsAnnotation lets an entry's update lose settings that ASO cannot read back, if it is [OverwriteSettings].
 	// On an object that has entries, it covers them all.
@@ -32,7 +32,7 @@ const (
 const (
 	// KeepResources leaves everything in Azure.
 	KeepResources = "keep"
-	// DeleteResources is needed only for an object whose Cluster has vanished, or whose CRD is being deleted.
+	// DeleteResources is needed only for an object whose Cluster has vanished.
 	DeleteResources = "delete"
 	// OverwriteSettings is the one value of [UnreadableSettingsAnnotation].
 	OverwriteSettings = "overwrite"

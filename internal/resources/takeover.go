@@ -54,7 +54,7 @@ func AdoptsTagged(owner infrav1.Owner, objects []client.Object, paused bool) boo
 	_, pinned := infrav1.Recall(owner, infrav1.PinnedAnnotation)
 	capzStatus := slices.ContainsFunc(owner.GetConditions(), func(c metav1.Condition) bool { return c.ObservedGeneration == 0 })
 	// A move drops the status, but keeps the finalizer, and its Cluster arrives paused.
-	moved := paused && slices.ContainsFunc(owner.GetFinalizers(), func(name string) bool { return strings.HasSuffix(name, infrav1.GroupVersion.Group) })
+	moved := paused && slices.ContainsFunc(owner.GetFinalizers(), func(name string) bool { return strings.HasSuffix(name, ".cluster.x-k8s.io") })
 	return !hasID && (owner.State().Provisioned() || capzStatus || moved || (pinned && len(objects) > 0) || providerID(owner) != "")
 }
 

@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/hack/azuresim"
@@ -120,4 +121,26 @@ func TestPoolServesAFlexibleSetThatCAPZMade(t *testing.T) {
 
 	p.down()
 	f.Expect(f.leftovers()).To(ConsistOf(network))
+}
+
+func TestAKeptPoolLeavesItsVMsAndTheirNodes(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newSmallCluster("kept").withNodes().up()
+	pools := []*pool{c.newPool("flexible", infrav1.OrchestrationFlexible, 1).up(), c.newPool("uniform", infrav1.OrchestrationUniform, 1).up()}
+	machines := func() ([]clusterv1.Machine, error) {
+		list := &clusterv1.MachineList{}
+		err := f.Client.List(f.ctx, list, client.InNamespace(f.namespace))
+		return list.Items, err
+	}
+	serving := And(HaveLen(2), HaveEach(And(HaveField("Status.NodeRef.Name", Not(BeEmpty())), HaveField("DeletionTimestamp", BeNil()))))
+	f.Eventually(machines).Should(serving)
+	f.awaitQuiet()
+	since := time.Now()
+	for _, p := range pools {
+		f.edit(p.azure, func() { annotate(p.azure, infrav1.AzureResourcesAnnotation, infrav1.KeepResources) })
+		f.remove(p.azure)
+	}
+	f.awaitGone(pools[0].azure, pools[1].azure)
+	f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
+	f.Expect(machines()).To(serving)
 }

@@ -43,7 +43,7 @@ type Session struct {
 	Extras *extra.Extras
 	// versions are those of the Secrets and ConfigMaps that its entries read.
 	versions map[extra.Source]string
-	// PausedWith, if set, is another object whose pause this one shares.
+	// PausedWith, if set, is the pool whose pause, and whose word on its deletion, this object shares.
 	PausedWith infrav1.Owner
 	// NamespaceDeleting is set while the object's namespace is being deleted.
 	NamespaceDeleting bool

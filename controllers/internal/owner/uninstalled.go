@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/cluster-api/util/conditions"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/internal/kinds"
 )
@@ -42,5 +43,7 @@ func (s *Session) awaitWordOnCRD() asoservice.Result {
 	if s.Root != nil && Deleting(s.Root) {
 		target = s.Root
 	}
-	return askWord(reasonCRDDeleted, "this object is being deleted only because its CRD is", target)
+	return asoservice.Stalled(reasonCRDDeleted, "this object is being deleted only because its CRD is, so nothing is deleted in Azure; "+
+		"annotate %s %s with %s=%s to remove only the objects, or delete the Cluster to delete its resources too",
+		kinds.Of(target).Kind, target.GetName(), infrav1.AzureResourcesAnnotation, infrav1.KeepResources)
 }

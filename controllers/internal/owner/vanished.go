@@ -41,11 +41,14 @@ func (s *Session) vanished() bool {
 
 // word returns what a person has said of the object's deletion, or "".
 func (s *Session) word() string {
-	ofCluster := ""
+	ofPool, ofCluster := "", ""
+	if s.PausedWith != nil && (Deleting(s.PausedWith) || s.ClusterDeleting()) {
+		ofPool = s.PausedWith.GetAnnotations()[infrav1.AzureResourcesAnnotation]
+	}
 	if s.Root != nil && (Deleting(s.Root) || s.Cluster == nil || s.ClusterDeleting()) {
 		ofCluster = s.Root.GetAnnotations()[infrav1.AzureResourcesAnnotation]
 	}
-	return cmp.Or(s.Object.GetAnnotations()[infrav1.AzureResourcesAnnotation], ofCluster)
+	return cmp.Or(s.Object.GetAnnotations()[infrav1.AzureResourcesAnnotation], ofPool, ofCluster)
 }
 
 func (s *Session) KeepsResources() bool { return s.word() == infrav1.KeepResources }
@@ -57,10 +60,7 @@ func (s *Session) awaitWord() asoservice.Result {
 	if s.Root != nil {
 		target = s.Root
 	}
-	return askWord(reasonClusterVanished, "the Cluster was removed before this object, perhaps by clusterctl move", target)
-}
-
-func askWord(reason, cause string, target infrav1.Owner) asoservice.Result {
-	return asoservice.Stalled(reason, "%s, so nothing is deleted in Azure; annotate %s %s with %s=%s to remove only the objects, or =%s to delete the resources too",
-		cause, kinds.Of(target).Kind, target.GetName(), infrav1.AzureResourcesAnnotation, infrav1.KeepResources, infrav1.DeleteResources)
+	return asoservice.Stalled(reasonClusterVanished, "the Cluster was removed before this object, perhaps by clusterctl move, so nothing is deleted in Azure; "+
+		"annotate %s %s with %s=%s to remove only the objects, or =%s to delete the resources too",
+		kinds.Of(target).Kind, target.GetName(), infrav1.AzureResourcesAnnotation, infrav1.KeepResources, infrav1.DeleteResources)
 }

@@ -157,7 +157,7 @@ func (s *memberSession) Discover(ctx context.Context) asoservice.Result {
 	if result := s.AwaitSurvey().And(asoservice.Result{Err: errors.Join(err, s.findDoomedParent(ctx))}); !result.Done() {
 		return result
 	}
-	if machine != nil && machine.Status.NodeRef.IsDefined() && !drained(machine) && s.Cluster != nil && !s.ClusterDeleting() {
+	if machine != nil && machine.Status.NodeRef.IsDefined() && !drained(machine) && s.Cluster != nil && !s.ClusterDeleting() && !s.pool.leavesNodes(s.Session) {
 		// Someone deleted the pool machine rather than its Machine.
 		return asoservice.Waiting("waiting for the Node to be drained").And(asoservice.Result{Err: deleteOnce(ctx, s.Writer, machine)})
 	}

@@ -59,7 +59,7 @@ func (s *session) loadMembers(ctx context.Context) error {
 
 	// Cluster API can make a Machine for a pool machine that has just gone, and never removes it.
 	for name, machine := range machineOf {
-		if owner.Deleting(machine) {
+		if owner.Deleting(machine) || s.pool.leavesNodes(s.Session) {
 			continue
 		}
 		err := s.Uncached.Get(ctx, client.ObjectKey{Namespace: s.pool.AzurePool.Namespace, Name: name}, &infrav1.AzureMachinePoolMachine{})
@@ -170,10 +170,15 @@ func (s *session) add(ctx context.Context, name, providerID string, annotations 
 
 // remove deletes the Machine, so that Cluster API drains the Node and then deletes the pool machine.
 func (s *session) remove(ctx context.Context, m resources.Member) error {
-	if m.Machine != nil {
+	if m.Machine != nil && !s.pool.leavesNodes(s.Session) {
 		return deleteOnce(ctx, s.Writer, m.Machine)
 	}
 	return deleteOnce(ctx, s.Writer, m.AzureMachinePoolMachine)
+}
+
+// leavesNodes reports a deletion of only our own objects. The VMs go on serving, so none of them is drained.
+func (in *inputs) leavesNodes(s *owner.Session) bool {
+	return owner.Deleting(s.Object) && s.KeepsResources() && in.MachinePool != nil && !owner.Deleting(in.MachinePool) && !s.ClusterDeleting()
 }
 
 func deleteOnce(ctx context.Context, w asoservice.Writer, obj client.Object) error {
