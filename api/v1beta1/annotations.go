@@ -18,7 +18,7 @@ const (
 	KeepResourceGroupAnnotation = AnnotationPrefix + "keep-resource-group"
 	// AdoptAnnotation lists the Azure IDs that a person hands over to an AzureCluster, separated by commas.
 	AdoptAnnotation = AnnotationPrefix + "adopt"
-	// AdoptTaggedAnnotation, if "true", hands over all that the specs name and that has the cluster's owner tag, but no cluster's ID.
+	// AdoptTaggedAnnotation hands over, if it is "true", all that the specs name and that has the owner tag, but no cluster's ID.
 	// The manager sets it on a cluster that CAPZ or an earlier release has served.
 	AdoptTaggedAnnotation = AnnotationPrefix + "adopt-tagged"
 	// AzureResourcesAnnotation says what an object's deletion does in Azure: [KeepResources] or [DeleteResources].
