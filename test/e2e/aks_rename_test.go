@@ -46,7 +46,11 @@ func TestARenamedAKSEntryKeepsItsResourceUnlessItNamesAnother(t *testing.T) {
 
 	// A parent takes along the entries that name it as their owner, since ASO lets no object change that.
 	f.Expect(rename(c.infra, "names", "group", "azureName: names")).To(Succeed())
+	export := f.secret("names-aso-kubeconfig")
+	f.edit(export, func() { export.Finalizers = []string{"example.test/slow-to-go"} })
 	f.Expect(rename(c.plane, "names-aks", "cluster", "azureName: names-aks, owner: {name: group}")).To(Succeed())
+	f.awaitNotReady(c.plane, "cannot overwrite Secret")
+	f.edit(export, func() { export.Finalizers = nil })
 	f.Expect(rename(c.pools[0].azure, "names-pool0", "system", "owner: {name: cluster}")).To(Succeed())
 	f.Expect(rename(pool.azure, "jobs", "work", "owner: {name: cluster}")).To(Succeed())
 	for id, name := range map[string]string{c.id(): "cluster", c.pools[0].id(): "system", pool.id(): "work"} {

@@ -47,7 +47,7 @@ type Failure struct {
 	Transient bool `json:"transient,omitempty"`
 	// Throttled failures are left to ASO's own retries: more requests would prolong them.
 	Throttled bool `json:"-"`
-	// Fatal failures are not retried by ASO until the spec changes.
+	// Fatal failures are not retried by ASO, and would only come again, until the spec changes.
 	Fatal bool `json:"-"`
 	// SignIn failures come before Azure has seen the request.
 	SignIn bool `json:"-"`
@@ -86,12 +86,14 @@ func (o *Object) Failure() *Failure {
 	message = strings.Join(strings.Fields(message), " ")
 
 	throttled := containsAny(strings.ToLower(code+" "+ready.Message), throttling)
+	// ASO gives up on an export whose name is taken, though the Secret or the ConfigMap may be about to go with its former object.
+	exportFailed := code == conditions.ReasonAdditionalKubernetesObjWriteFailure.Name
 	return &Failure{
 		Code:      code,
 		Message:   strings.ToValidUTF8(message[:min(len(message), maxFailureMessage)], ""),
 		Transient: throttled || transientCodes.Has(code) || serverError.MatchString(ready.Message) || containsAny(ready.Message, unanswered),
 		Throttled: throttled,
-		Fatal:     ready.Severity == conditions.ConditionSeverityError,
+		Fatal:     ready.Severity == conditions.ConditionSeverityError && !exportFailed,
 		SignIn:    o.FailsToSignIn(),
 	}
 }
