@@ -17,15 +17,24 @@ func ValidateResources(path *field.Path, resources, old []runtime.RawExtension, 
 	f, before := &findings.List{}, &findings.List{}
 	entries, former := parse(f, path, resources, mustHave), parse(before, path, old, "")
 	if len(entries) == len(resources) {
+		gone := dropped(former, entries)
 		for i, e := range entries {
-			checkEdit(f, path.Index(i).Child("spec"), e, entries, former)
+			checkEdit(f, path.Index(i).Child("spec"), e, former, gone)
 		}
 	}
 	return findings.WithoutOldFaults(f.Faults, before.Faults)
 }
 
+// dropped returns the former entries whose resources an edit would delete.
+func dropped(former, entries []*Entry) []*Entry {
+	added := slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return slices.ContainsFunc(former, e.isEntry) })
+	return slices.DeleteFunc(slices.Clone(former), func(was *Entry) bool {
+		return was.Keep || slices.ContainsFunc(entries, was.isEntry) || slices.ContainsFunc(added, was.isResource)
+	})
+}
+
 // checkEdit refuses an edit that would delete a resource, unless it says so: with a new entry that states its name in Azure.
-func checkEdit(f *findings.List, path *field.Path, e *Entry, entries, former []*Entry) {
+func checkEdit(f *findings.List, path *field.Path, e *Entry, former, gone []*Entry) {
 	if i := slices.IndexFunc(former, e.isEntry); i >= 0 {
 		if was := former[i]; !strings.EqualFold(e.AzureName(), was.AzureName()) || !strings.EqualFold(fmt.Sprint(e.spec()["owner"]), fmt.Sprint(was.spec()["owner"])) {
 			f.Add(field.Forbidden(path, "its azureName and its owner cannot change; give it another metadata.name too, "+
@@ -33,10 +42,9 @@ func checkEdit(f *findings.List, path *field.Path, e *Entry, entries, former []*
 		}
 		return
 	}
-	for _, was := range former {
-		takenUp := slices.ContainsFunc(entries, func(other *Entry) bool { return was.isResource(other) && !slices.ContainsFunc(former, other.isEntry) })
+	for _, was := range gone {
 		switch {
-		case e.groupKind() != was.groupKind() || was.Keep || takenUp || slices.ContainsFunc(entries, was.isEntry):
+		case e.groupKind() != was.groupKind():
 		case e.DefaultName != "":
 			f.Add(field.Required(path.Child("azureName"), fmt.Sprintf(
 				"if this is the entry %s renamed, set it to %q; if that is to be deleted in Azure, set it to %q", was.FormerName, was.AzureName(), e.DefaultName)))

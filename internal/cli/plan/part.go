@@ -95,7 +95,6 @@ func (p *part) apply(ctx context.Context) capi.Expansion {
 	cluster := p.after.Objects[p.cluster]
 	hasTopology := cluster != nil && cluster.Typed.(*clusterv1.Cluster).Spec.Topology.IsDefined()
 	if hasTopology {
-		p.complete(ctx, p.after, p.planner.after)
 		if doubts := capi.KeepVariables(cluster, p.stored(p.cluster), p.after); len(doubts) > 0 {
 			p.addObject(Unknown, p.cluster, 1, doubts...)
 		}
