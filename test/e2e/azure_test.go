@@ -207,6 +207,14 @@ func (f *fixture) asoObject(id string, owner ...client.Object) *unstructured.Uns
 	return nil
 }
 
+// loseObject deletes the object for an Azure resource, and waits for the one that replaces it.
+func (f *fixture) loseObject(id string) {
+	f.t.Helper()
+	lost := f.asoObject(id)
+	f.remove(lost)
+	f.Eventually(func() bool { now := f.asoObject(id); return now != nil && now.GetUID() != lost.GetUID() }).Should(BeTrue())
+}
+
 // policies maps each ASO object's kind and name to its reconcile policy.
 func (f *fixture) policies() map[string]string {
 	policies := map[string]string{}

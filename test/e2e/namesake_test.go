@@ -83,9 +83,7 @@ func TestWhatHasNoRoomForTheClustersIDOutlastsItsObject(t *testing.T) {
 	vnet := c.networkID("virtualNetworks/full-vnet")
 	f.Expect(f.inAzure(vnet).Object("tags")).To(And(HaveLen(50), Not(HaveKey(asoservice.ClusterTag))))
 	f.awaitQuiet()
-	lost := f.asoObject(vnet)
-	f.remove(lost)
-	f.Eventually(func() bool { now := f.asoObject(vnet); return now != nil && now.GetUID() != lost.GetUID() }).Should(BeTrue())
+	f.loseObject(vnet)
 	c.down()
 	f.expectNothingLeft()
 }

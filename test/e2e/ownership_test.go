@@ -117,9 +117,7 @@ func TestOnlyThePeeringsThatWeMadeGoWithTheCluster(t *testing.T) {
 
 	// Nothing in Azure says whose a peering is, and the objects that knew are lost.
 	for _, id := range f.idsWith("-To-") {
-		lost := f.asoObject(id)
-		f.remove(lost)
-		f.Eventually(func() bool { now := f.asoObject(id); return now != nil && now.GetUID() != lost.GetUID() }).Should(BeTrue())
+		f.loseObject(id)
 	}
 	c.down()
 	f.expectNothingLeft()
