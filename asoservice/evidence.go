@@ -1,6 +1,7 @@
 package asoservice
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func (s *step) observe(ctx context.Context, it *item, w *wanted, mayStart bool) 
 	}
 	observed.Evidence.Value = it.Found() && s.owns(it.object)
 	if s.policy.ProvedBy == Parent {
-		observed.Evidence.Parent, err = s.parentage(ctx, it.id)
+		err = s.addParentage(ctx, it.id, &observed.Evidence)
 	}
 	observed.ContainerGoneAt, observed.ContainerDeleted = s.containers(it.id)
 	if w != nil {
@@ -78,16 +79,19 @@ func (p *pass) markedEvidence(id azureID) state.Evidence {
 	return evidence
 }
 
-// evidence takes the resource's own object, if there is one.
+// evidence takes the resource's own object, if there is one. That of a parent may be another owner's.
 func (p *pass) evidence(ctx context.Context, kind client.Object, id azureID, own *item) (state.Evidence, error) {
-	evidence := p.markedEvidence(id)
+	evidence, owner := p.markedEvidence(id), p.client.nameOf(p.owner)
+	if own != nil {
+		owner = cmp.Or(ownerNameOf(own.object), owner)
+	}
 	objects, err := p.client.withID(ctx, kind, id)
 	for _, obj := range objects {
 		if own != nil && obj.GetUID() == own.UID {
 			continue
 		}
 		other := glance(obj)
-		sameOwner := other.Namespace == p.owner.GetNamespace() && ownerNameOf(obj) == p.client.nameOf(p.owner) &&
+		sameOwner := other.Namespace == p.owner.GetNamespace() && ownerNameOf(obj) == owner &&
 			IsEntry(obj) == (own != nil && own.Untyped)
 		// Format 1 let two owners hold one resource. The first keeps it.
 		if other.holds() && !sameOwner && (own == nil || !own.holds() || older(other, own)) {
@@ -101,26 +105,29 @@ func older(a, b *item) bool {
 	return a.CreationTimestamp.Before(&b.CreationTimestamp) || (a.CreationTimestamp.Equal(&b.CreationTimestamp) && a.UID < b.UID)
 }
 
-func (p *pass) parentage(ctx context.Context, id azureID) (state.Parentage, error) {
+func (p *pass) addParentage(ctx context.Context, id azureID, child *state.Evidence) error {
 	parent, err := p.parentOf(ctx, id)
 	if parent == nil {
-		return state.ParentForeign, err
+		child.Parent, child.Parentless = state.ParentForeign, id.top() != ""
+		return err
 	}
 	evidence, err := p.evidence(ctx, parent.object, parent.id, parent)
-	return state.ParentageOf(parent.Object, parent.record, evidence, time.Now()), err
+	child.Parent = state.ParentageOf(parent.Object, parent.record, evidence, time.Now())
+	return err
 }
 
 // parentOf returns the object for a resource's outermost parent, or nil. It may be another owner's with the same labels.
-func (p *pass) parentOf(ctx context.Context, id azureID) (*item, error) {
+// Of several, as while an entry is renamed, the one that holds the resource counts.
+func (p *pass) parentOf(ctx context.Context, id azureID) (found *item, _ error) {
 	parent := id.top()
 	if own := p.byID[parent]; own != nil || parent == "" || len(p.marks.Labels) == 0 {
 		return own, nil
 	}
 	objects, err := p.client.withID(ctx, nil, parent)
 	for _, obj := range objects {
-		if p.inCluster(obj) && glance(obj).inOwnVersion() {
-			return glance(obj), nil
+		if it := glance(obj); p.inCluster(obj) && it.inOwnVersion() && (found == nil || (it.holds() && !found.holds())) {
+			found = it
 		}
 	}
-	return nil, err
+	return found, err
 }

@@ -5,10 +5,15 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 )
+
+const slowToGo = "example.test/slow-to-go"
 
 func TestARenamedAKSEntryKeepsItsResourceUnlessItNamesAnother(t *testing.T) {
 	f := newFixture(t, calm)
@@ -47,13 +52,21 @@ func TestARenamedAKSEntryKeepsItsResourceUnlessItNamesAnother(t *testing.T) {
 	// A parent takes along the entries that name it as their owner, since ASO lets no object change that.
 	f.Expect(rename(c.infra, "names", "group", "azureName: names")).To(Succeed())
 	export := f.secret("names-aso-kubeconfig")
-	f.edit(export, func() { export.Finalizers = []string{"example.test/slow-to-go"} })
-	f.Expect(rename(c.plane, "names-aks", "cluster", "azureName: names-aks, owner: {name: group}")).To(Succeed())
+	f.edit(export, func() { export.Finalizers = []string{slowToGo} })
+	old := f.asoObject(c.id())
+	f.edit(old, func() { controllerutil.AddFinalizer(old, slowToGo) })
+	f.Expect(rename(c.plane, "names-aks", "renamed", "azureName: names-aks, owner: {name: group}")).To(Succeed())
 	f.awaitNotReady(c.plane, "cannot overwrite Secret")
+	// Two objects stand for the AKS cluster just now. To its pools, neither is the other's rival.
+	f.awaitQuiet()
+	f.Expect(f.warnings(pool.azure)).To(BeEmpty())
+	f.edit(old, func() { controllerutil.RemoveFinalizer(old, slowToGo) })
+	f.awaitGone(old)
+	f.Eventually(func() (*metav1.Time, error) { err := f.read(export); return export.DeletionTimestamp, err }).ShouldNot(BeNil())
 	f.edit(export, func() { export.Finalizers = nil })
-	f.Expect(rename(c.pools[0].azure, "names-pool0", "system", "owner: {name: cluster}")).To(Succeed())
-	f.Expect(rename(pool.azure, "jobs", "work", "owner: {name: cluster}")).To(Succeed())
-	for id, name := range map[string]string{c.id(): "cluster", c.pools[0].id(): "system", pool.id(): "work"} {
+	f.Expect(rename(c.pools[0].azure, "names-pool0", "system", "owner: {name: renamed}")).To(Succeed())
+	f.Expect(rename(pool.azure, "jobs", "work", "owner: {name: renamed}")).To(Succeed())
+	for id, name := range map[string]string{c.id(): "renamed", c.pools[0].id(): "system", pool.id(): "work"} {
 		f.Eventually(objectOf(id)).Should(Equal(name))
 	}
 	c.awaitApplied(c.owners()...)
@@ -64,4 +77,38 @@ func TestARenamedAKSEntryKeepsItsResourceUnlessItNamesAnother(t *testing.T) {
 	f.Eventually(func() []string { return f.writesSince(since, f.account) }).Should(HaveExactElements("PUT agentPools/fresh", "DELETE agentPools/batch"))
 	c.down()
 	f.expectNothingLeft()
+}
+
+func TestAChildStaysTheClustersWhileItsParentHasNoObject(t *testing.T) {
+	onBothAPIs(t, func(t *testing.T, typed bool) {
+		f := newFixture(t, calm)
+		c := f.newAKS(typed, "bare")
+		pool := c.addPool("batch")
+		if !typed {
+			f.addEntry(c.infra, "VirtualNetwork", "net", "owner: {name: bare}, location: eastus, addressSpace: {addressPrefixes: [10.20.0.0/16]}")
+			f.addEntry(c.infra, "VirtualNetworksSubnet", "sub", "owner: {name: net}, addressPrefix: 10.20.0.0/24")
+		}
+		c.submit().awaitApplied(c.owners()...)
+		f.awaitQuiet()
+		since := time.Now()
+		vnets := f.idsOf("virtualNetworks", f.account+"/resourceGroups/bare")
+		f.Expect(vnets).To(HaveLen(1))
+		f.loseObject(vnets[0])
+		f.loseObject(c.id())
+		c.awaitApplied(c.owners()...)
+
+		// A paused control plane makes no new object, and without one the pool could not be proved.
+		f.edit(c.plane, func() { annotate(c.plane, clusterv1.PausedAnnotation, "") })
+		f.awaitPaused(c.plane)
+		lost := f.asoObject(c.id())
+		f.remove(lost)
+		f.awaitGone(lost)
+		f.remove(pool.capi)
+		f.awaitNotReady(pool.azure, "waiting for the control plane to make the AKS cluster's ASO object again")
+		f.edit(c.plane, func() { delete(c.plane.GetAnnotations(), clusterv1.PausedAnnotation) })
+		f.awaitGone(pool.azure)
+		f.Expect(f.writesSince(since, f.account)).To(ConsistOf("DELETE agentPools/batch"))
+		c.down()
+		f.expectNothingLeft()
+	})
 }

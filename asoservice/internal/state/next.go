@@ -18,6 +18,8 @@ const (
 	RetryInterval = 30 * time.Second
 	// showsWithin is how long a creation that Azure has accepted may go unseen, as a DNS zone's does.
 	showsWithin = 2 * time.Minute
+	// parentReturnsWithin is how long the owner of a parent gets to replace an object that someone has deleted.
+	parentReturnsWithin = 2 * time.Minute
 )
 
 const reading = "reading from Azure"
@@ -140,7 +142,7 @@ func (c *cycle) learnFound() bool {
 	rec := &c.Record
 	proof, decided := c.prove()
 	switch {
-	case !decided:
+	case c.awaitsParent(proof), !decided:
 		return false
 	case proof == "":
 		rec.Lost = c.policy.ProvedBy != Nothing && rec.Bequest == nil && (rec.Lost || rec.hasExisted() || (rec.Outcome == Sent && rec.Once))
@@ -157,6 +159,20 @@ func (c *cycle) learnFound() bool {
 	}
 	rec.Made, rec.Missing, rec.Lost, rec.Guest, rec.Borrowed = true, false, false, c.guest(), false
 	return true
+}
+
+// awaitsParent keeps a resource from being given up at once when its parent's object has gone.
+// The wait is bounded, since that of a parent that was kept never comes back.
+func (c *cycle) awaitsParent(proof Proof) bool {
+	rec := &c.Record
+	if proof != "" || !c.Evidence.Parentless || !rec.hasExisted() || rec.Guest {
+		rec.ParentlessAt = time.Time{}
+		return false
+	}
+	if rec.ParentlessAt.IsZero() {
+		rec.ParentlessAt = c.now
+	}
+	return c.now.Sub(rec.ParentlessAt) < parentReturnsWithin
 }
 
 func (c *cycle) learnNotFound() bool {

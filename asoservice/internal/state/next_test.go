@@ -330,6 +330,30 @@ func TestAParentIsReadAgainOnceItsOwnersDeletionBegins(t *testing.T) {
 	}
 }
 
+func TestAChildIsGivenUpOnlyWhenItsParentsObjectStaysAway(t *testing.T) {
+	parentless := func(since time.Time) change {
+		return func(s *situation) { s.Evidence.Parentless, s.Record.ParentlessAt = true, since }
+	}
+	lately, long := now.Add(-time.Minute), now.Add(-parentReturnsWithin)
+	for name, test := range map[string]struct {
+		*situation
+		verb      Verb
+		ownership Ownership
+		since     time.Time
+	}{
+		"it stays ours":                 {given(justRead, untagged, parent(ParentForeign), parentless(time.Time{})), Rest, Created, now},
+		"but is not written":            {given(edited, justRead, untagged, parent(ParentForeign), parentless(lately)), Rest, Created, lately},
+		"nor deleted, nor let go":       {given(deleted, justRead, untagged, parent(ParentForeign), parentless(lately)), Rest, Created, lately},
+		"until the object is back":      {given(deleted, justRead, untagged, parent(ParentOurs), func(s *situation) { s.Record.ParentlessAt = lately }), Destroy, Created, time.Time{}},
+		"or the time is up":             {given(deleted, justRead, untagged, parent(ParentForeign), parentless(long)), Release, Foreign, long},
+		"what was never ours is judged": {given(unknown, untagged, parent(ParentForeign), parentless(time.Time{})), Rest, Foreign, time.Time{}},
+	} {
+		if got := test.next(); got.Verb != test.verb || got.Record.Ownership != test.ownership || !got.Record.ParentlessAt.Equal(test.since) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
 func TestANamesakesResourceProvesNoChild(t *testing.T) {
 	for want, s := range map[Parentage]*situation{ParentForeign: given(unknown, legacy), ParentOurs: given(unknown, legacy, takenOver)} {
 		if got := ParentageOf(s.Object, s.Record, s.Evidence, now); got != want {

@@ -53,6 +53,8 @@ type Evidence struct {
 	// Granted is a person's word.
 	Granted bool
 	Parent  Parentage
+	// Parentless means that it has a parent, and that has no object.
+	Parentless bool
 	// Remembered means that the owner knows that it made the resource, though the object has forgotten.
 	Remembered bool
 	// Value is the owner's own finding that no one else would have written the resource.

@@ -118,6 +118,8 @@ type Record struct {
 	Doomed bool `json:"doomed,omitempty"`
 	// Lost means that it was ours, and no longer proves to be.
 	Lost bool `json:"lost,omitempty"`
+	// ParentlessAt is since when the parent that proved it has had no object.
+	ParentlessAt time.Time `json:"parentlessAt,omitzero"`
 	// Missing means that it existed, and has not been found since GoneAt. ASO's status would not tell, after a failed read.
 	Missing bool      `json:"missing,omitempty"`
 	GoneAt  time.Time `json:"goneAt,omitzero"`

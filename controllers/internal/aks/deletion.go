@@ -50,6 +50,9 @@ func (s *session) awaitOthers() asoservice.Result {
 	if cluster := s.cluster.Managed(); s.role() == aksspec.Pool && cluster != nil && cluster.Busy && !cluster.Usable && !s.withCluster() {
 		return asoservice.Waiting("waiting for the AKS cluster, whose creation may include this pool")
 	}
+	if s.role() == aksspec.Pool && s.lacksProof() {
+		return asoservice.Waiting("waiting for the control plane to make the AKS cluster's ASO object again, which proves that the pool is the cluster's")
+	}
 	// Without the AKS cluster's object, a pool could not tell that it goes, or stays, with that.
 	for _, live := range s.cluster.Live {
 		if s.role() == aksspec.ControlPlane && live.GetKind() == aksspec.AgentPool && !metav1.IsControlledBy(live, s.Object) {
@@ -62,6 +65,13 @@ func (s *session) awaitOthers() asoservice.Result {
 		}
 	}
 	return asoservice.Result{}
+}
+
+// lacksProof reports a pool that is to be deleted from an AKS cluster whose object someone has removed. It would be left behind.
+func (s *session) lacksProof() bool {
+	cluster := s.cluster.Managed()
+	unjudged := cluster == nil || (asoservice.StateOf(cluster.Unstructured) == asoservice.Probing && !cluster.Absent)
+	return unjudged && s.Object.State().Provisioned() && s.cluster.ControlPlane != nil && !s.withCluster() && !s.Base().Keep
 }
 
 // keepNamed notes what the cluster uses in its own groups, and has not made, since a group's deletion would take that along.

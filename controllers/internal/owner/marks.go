@@ -80,11 +80,12 @@ func (s *Session) marks() asoservice.Marks {
 
 func (s *Session) wayOut(otherID string, tagged bool) string {
 	root := kinds.Of(s.Root).Kind + " " + s.Root.GetName()
-	if word := infrav1.ClusterIDAnnotation + "=" + otherID; otherID != "" || tagged {
-		if otherID == "" {
-			word = infrav1.AdoptTaggedAnnotation + "=true"
-		}
-		return fmt.Sprintf("if this cluster takes the place of that one, annotate %s with %s; otherwise make it again with other names or another resource group", root, word)
+	const succeed = "if this cluster takes the place of that one, annotate %s with %s=%s; otherwise make it again with other names or another resource group"
+	switch {
+	case otherID != "":
+		return fmt.Sprintf(succeed, root, infrav1.ClusterIDAnnotation, otherID)
+	case tagged:
+		return fmt.Sprintf(succeed, root, infrav1.AdoptTaggedAnnotation, "true")
 	}
 	return fmt.Sprintf("delete it in Azure, or hand it over, to be changed and deleted with the cluster, by adding its ID to the annotation %s of %s",
 		infrav1.AdoptAnnotation, root)
