@@ -58,6 +58,19 @@ func AdoptsTagged(owner infrav1.Owner, objects []client.Object, paused bool) boo
 	return !hasID && (owner.State().Provisioned() || capzStatus || moved || (pinned && len(objects) > 0) || providerID(owner) != "")
 }
 
+// FollowsSiblings reports a machine or a pool that also adopts by the owner tag if another of its cluster does.
+// Nothing is written to an externally managed cluster, so its members keep that finding for each other. root may be nil.
+func FollowsSiblings(owner, root infrav1.Owner) bool {
+	_, served := infrav1.Recall(owner, infrav1.ClusterIDAnnotation)
+	_, given := infrav1.Recall(owner, infrav1.AdoptTaggedAnnotation)
+	return !served && !given && root != nil && owner != root && HistoryOf(owner, root) == owner
+}
+
+// AnyAdoptsTagged is [AdoptsTagged] for the members of an externally managed cluster together.
+func AnyAdoptsTagged(members []infrav1.Owner, paused bool) bool {
+	return slices.ContainsFunc(members, func(member infrav1.Owner) bool { return AdoptsTagged(member, nil, paused) })
+}
+
 func providerID(owner infrav1.Owner) string {
 	switch typed := owner.(type) {
 	case *infrav1.AzureMachine:

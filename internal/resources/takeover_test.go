@@ -86,6 +86,25 @@ func TestOnlyAClusterWithAPastAdoptsByTheOwnerTag(t *testing.T) {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}
+
+	for name, test := range map[string]struct {
+		cluster, machine string
+		follows          bool
+	}{
+		"a new machine of an external cluster": {with(external), "", true},
+		"one that we have served":              {with(external), with(id), false},
+		"one for which a person says no":       {with(external), with(no), false},
+		"a person says no for the cluster":     {with(external, no), "", false},
+		"a cluster that we can write to":       {"", "", false},
+	} {
+		cluster, machine := &infrav1.AzureCluster{}, &infrav1.AzureMachine{}
+		if err := errors.Join(yaml.Unmarshal([]byte(test.cluster), cluster), yaml.Unmarshal([]byte(test.machine), machine)); err != nil {
+			t.Fatal(name, err)
+		}
+		if got := FollowsSiblings(machine, cluster); got != test.follows {
+			t.Errorf("%s: follows its siblings: %v", name, got)
+		}
+	}
 }
 
 func TestWhichOfAnAKSClustersResourcesCAPZManaged(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -46,7 +47,7 @@ func testStoredClusters(t *testing.T) {
 	clusters := map[string]*stored{}
 	managed, settled := map[string]*aksCluster{}, time.Time{}
 	foreseenAKS := map[string]forecast{}
-	var tampered *stored
+	var tampered, external *stored
 	var edited *aksCluster
 	first := newSerialFixture(t, alone)
 	first.runManager("", nil)
@@ -60,7 +61,9 @@ func testStoredClusters(t *testing.T) {
 		}
 		tampered = newSerialFixture(t, alone).loadCluster("testdata/capz")
 		tampered.tamper()
-		clusters["tampered"] = tampered
+		external = newSerialFixture(t, alone).loadCluster("testdata/capz")
+		external.disownAndForget()
+		clusters["tampered"], clusters["external"] = tampered, external
 		for _, dir := range storedAKS(t) {
 			managed[dir] = newSerialFixture(t, alone).loadAKS(dir)
 		}
@@ -99,6 +102,13 @@ func testStoredClusters(t *testing.T) {
 	t.Run("CAPZ tampered", func(t *testing.T) {
 		tampered.handTo(t)
 		tampered.expectTamperingForeseen()
+	})
+	t.Run("CAPZ external", func(t *testing.T) {
+		c, vm := external, external.machines[0]
+		c.handTo(t)
+		c.Expect(c.foreseen.informed.With(takeover.Adopt)).To(ContainElement(HaveField("ID", vm.vmID())))
+		c.awaitReady(vm.azure)
+		c.Expect(c.writesSince(c.since, c.account)).To(BeEmpty())
 	})
 	for dir := range format1 {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
@@ -149,6 +159,17 @@ func (f *fixture) loadCluster(dir string) *stored {
 		c.pools = append(c.pools, &pools.Items[i])
 	}
 	return c
+}
+
+// disownAndForget gives the network to another controller, and leaves only a second machine to show that CAPZ has served the cluster.
+func (c *stored) disownAndForget() {
+	c.edit(c.azure, func() { annotate(c.azure, clusterv1.ManagedByAnnotation, "terraform") })
+	m := c.machines[0].azure
+	sibling := &infrav1.AzureMachine{ObjectMeta: c.meta("sibling"), Spec: *m.Spec.DeepCopy()}
+	sibling.Labels, sibling.Spec.ProviderID = m.Labels, m.Spec.ProviderID+"-sibling"
+	c.create(sibling)
+	c.edit(m, func() { m.Spec.ProviderID = "" })
+	c.Expect(c.Client.Status().Patch(c.ctx, m, client.RawPatch(types.MergePatchType, []byte(`{"status": null}`)))).To(Succeed())
 }
 
 // handTo gives the fixture to a parallel subtest.

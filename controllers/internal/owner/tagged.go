@@ -3,7 +3,6 @@ package owner
 import (
 	"context"
 	"errors"
-	"slices"
 
 	network "github.com/Azure/azure-service-operator/v2/api/network/v20250301"
 	"k8s.io/utils/ptr"
@@ -30,13 +29,11 @@ func (s *Session) findAdoptsTagged(ctx context.Context) error {
 	if judged == s.Object {
 		judged = s.Stored // It still has CAPZ's conditions.
 	}
-	s.AdoptsTagged = resources.AdoptsTagged(judged, objects, paused)
-	if _, served := infrav1.Recall(s.Object, infrav1.ClusterIDAnnotation); served || s.AdoptsTagged || judged != s.Stored || !s.External() {
+	if s.AdoptsTagged = resources.AdoptsTagged(judged, objects, paused); s.AdoptsTagged || !resources.FollowsSiblings(s.Object, s.Root) {
 		return nil
 	}
-	// Nothing is written to an externally managed cluster, so its machines and pools keep this for each other.
 	members, err := s.Members(ctx, s.Object.GetNamespace(), s.ClusterName)
-	s.AdoptsTagged = slices.ContainsFunc(members, func(member infrav1.Owner) bool { return resources.AdoptsTagged(member, nil, paused) })
+	s.AdoptsTagged = resources.AnyAdoptsTagged(members, paused)
 	return err
 }
 

@@ -34,8 +34,9 @@ func objectsOf[T client.Object](forecasts []asoservice.Forecast) (all []T) {
 }
 
 func (c *clusterSurvey) base(owner infrav1.Owner) resources.Base {
-	marks := c.marks
-	marks.AdoptsTagged = resources.AdoptsTagged(resources.HistoryOf(owner, c.root), c.controlled[c.root.GetUID()], ptr.Deref(c.capi.Spec.Paused, false))
+	marks, paused := c.marks, ptr.Deref(c.capi.Spec.Paused, false)
+	marks.AdoptsTagged = resources.AdoptsTagged(resources.HistoryOf(owner, c.root), c.controlled[c.root.GetUID()], paused) ||
+		(resources.FollowsSiblings(owner, c.root) && resources.AnyAdoptsTagged(c.owners[c.Name], paused))
 	return resources.Base{Object: owner, Stamps: marks, LiveTags: c.Options.LiveTags}
 }
 

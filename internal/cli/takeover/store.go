@@ -50,18 +50,32 @@ type store struct {
 	machines     clusterv1.MachineList
 	pools        clusterv1.MachinePoolList
 	poolMachines infrav1.AzureMachinePoolMachineList
+	// owners holds the AzureMachines and AzureMachinePools by their Cluster's name.
+	owners map[string][]infrav1.Owner
 	// objects are ASO's, by Azure ID in lower case.
 	objects map[string][]unstructured.Unstructured
 	// controlled holds the same by their controllers.
 	controlled map[types.UID][]client.Object
 }
 
+func (s *store) addOwner(member infrav1.Owner) {
+	cluster := member.GetLabels()[clusterv1.ClusterNameLabel]
+	s.owners[cluster] = append(s.owners[cluster], member)
+}
+
 func readStore(ctx context.Context, c client.Client, namespace string) (*store, error) {
-	s := &store{objects: map[string][]unstructured.Unstructured{}, controlled: map[types.UID][]client.Object{}}
-	for _, list := range []client.ObjectList{&s.machines, &s.pools, &s.poolMachines} {
+	s := &store{objects: map[string][]unstructured.Unstructured{}, controlled: map[types.UID][]client.Object{}, owners: map[string][]infrav1.Owner{}}
+	machines, pools := &infrav1.AzureMachineList{}, &infrav1.AzureMachinePoolList{}
+	for _, list := range []client.ObjectList{&s.machines, &s.pools, &s.poolMachines, machines, pools} {
 		if err := c.List(ctx, list, client.InNamespace(namespace)); err != nil && !meta.IsNoMatchError(err) {
 			return nil, err
 		}
+	}
+	for i := range machines.Items {
+		s.addOwner(&machines.Items[i])
+	}
+	for i := range pools.Items {
+		s.addOwner(&pools.Items[i])
 	}
 	for _, kind := range kinds.ASO() {
 		// The ASO that CAPZ bundles lacks most kinds, and may lack our version of the rest. Any version has the same status.
