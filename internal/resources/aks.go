@@ -72,7 +72,8 @@ func LiveOf(obj client.Object) aks.Live {
 	_, kept := asoservice.Kept(obj)
 	return aks.Live{
 		Unstructured: obj.(*unstructured.Unstructured), ID: ID(obj),
-		Usable: seen.Usable, Absent: seen.Absent, Busy: seen.Busy, Exported: seen.Exported, Kept: kept,
+		Unsettled: (seen.State == asoservice.Probing && !seen.Absent) || obj.GetDeletionTimestamp() != nil,
+		Usable:    seen.Usable, Absent: seen.Absent, Busy: seen.Busy, Exported: seen.Exported, Kept: kept,
 	}
 }
 
@@ -129,6 +130,8 @@ func (s *AKS) fate(live client.Object) asoservice.Deleted {
 	switch {
 	case s.Keep || (s.KeepGroups && live.GetObjectKind().GroupVersionKind().Kind == "ResourceGroup"):
 		return asoservice.NeverDeleted
+	case s.WithCluster && s.ownCluster() == "" && !cluster.Judged() && live.GetObjectKind().GroupVersionKind().Kind == aks.AgentPool:
+		return asoservice.NeverDeleted // Nothing tells whether the AKS cluster goes, and the pool has to share its fate.
 	case !s.takenAlong(live) || !s.WithCluster:
 		return asoservice.WithOwner
 	case s.Object == s.Cluster.ControlPlane && !cluster.Kept:

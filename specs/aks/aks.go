@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
@@ -63,6 +64,9 @@ type Cluster struct {
 	// Live holds the objects of all the owners' entries. With Offline there are none, and nothing waits for them.
 	Live    []Live
 	Offline bool
+
+	// otherClusters is filled on first use.
+	otherClusters sets.Set[string]
 }
 
 // MachinePool is a MachinePool with its infrastructure, which is nil while that is not there.
@@ -82,7 +86,12 @@ type Live struct {
 	Busy, Exported bool
 	// Kept is set if it is to outlive its object.
 	Kept bool
+	// Unsettled is set until it is known whose the resource is, and for an object that is being deleted.
+	Unsettled bool
 }
+
+// Judged reports an object that tells whose its resource is, or that there is none. The receiver may be nil.
+func (l *Live) Judged() bool { return l != nil && !l.Unsettled }
 
 // Status returns a field of the status as text, or "". The receiver may be nil.
 func (l *Live) Status(path ...string) string {
@@ -187,10 +196,10 @@ func (c *Cluster) named(kind schema.GroupKind, name string) *Live {
 func (c *Cluster) Managed() *Live {
 	var found *Live
 	for i, live := range c.Live {
-		if live.GetKind() != ManagedCluster {
+		if live.GetKind() != ManagedCluster || c.isOtherCluster(live.GetName()) {
 			continue
 		}
-		// An entry may read another AKS cluster, and only then is it worth asking which is first.
+		// There are two while the entry is renamed, and only then is it worth asking which it has now.
 		if found != nil && c.ControlPlane != nil {
 			declared, _ := c.Declared(c.ControlPlane)
 			if first := c.LiveOf(First(declared, ManagedCluster)); first != nil && first.Usable {
@@ -202,4 +211,20 @@ func (c *Cluster) Managed() *Live {
 		}
 	}
 	return found
+}
+
+// isOtherCluster reports the name of any ManagedCluster entry but the control plane's first, such as one that is only read.
+func (c *Cluster) isOtherCluster(name string) bool {
+	if c.otherClusters == nil {
+		c.otherClusters = sets.New[string]()
+		for _, owner := range slices.DeleteFunc(c.Owners(), IsTyped) {
+			declared, _ := c.Declared(owner)
+			for _, e := range declared {
+				if e.Object.GetKind() == ManagedCluster && (owner != c.ControlPlane || e != First(declared, ManagedCluster)) {
+					c.otherClusters.Insert(e.FormerName)
+				}
+			}
+		}
+	}
+	return c.otherClusters.Has(name)
 }

@@ -257,6 +257,30 @@ func TestProviderIDsAreThePoolsOwnAndNeverPartial(t *testing.T) {
 	}
 }
 
+func TestAnAKSClusterThatIsOnlyReadNeverStandsInForOurs(t *testing.T) {
+	hub := header(ManagedCluster, "hub") + ", spec: {}"
+	hubIsRead := func(c *Cluster) { c.Live = append(c.Live, live(ManagedCluster, "hub", groupID+"/hub", "")) }
+	inPlane := func(c *Cluster) {
+		resources := &c.ControlPlane.(*infrav1.AzureASOManagedControlPlane).Spec.Resources
+		*resources = append(*resources, raw(hub)...)
+	}
+	lost := func(c *Cluster) { c.Live = c.Live[:1] }
+	for name, test := range map[string]struct {
+		cluster *Cluster
+		want    string
+	}{
+		"beside ours":                  {running(inPlane, hubIsRead), clusterID},
+		"before ours is made":          {running(unborn, inPlane, hubIsRead), clusterID},
+		"while ours has no object":     {running(lost, inPlane, hubIsRead), ""},
+		"an entry of another owner":    {running(lost, infra(hub), hubIsRead), ""},
+		"ours, under its earlier name": {running(lost, hubIsRead), groupID + "/hub"},
+	} {
+		if got := cmp.Or(test.cluster.Managed(), &Live{}).ID; got != test.want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
 func TestIsLastSystemPool(t *testing.T) {
 	second := func(c *Cluster) {
 		c.Live = append(c.Live, live(AgentPool, "second", clusterID+"/agentPools/second", "name: second, mode: System"))

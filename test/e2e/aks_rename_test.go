@@ -6,7 +6,6 @@ import (
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -77,38 +76,4 @@ func TestARenamedAKSEntryKeepsItsResourceUnlessItNamesAnother(t *testing.T) {
 	f.Eventually(func() []string { return f.writesSince(since, f.account) }).Should(HaveExactElements("PUT agentPools/fresh", "DELETE agentPools/batch"))
 	c.down()
 	f.expectNothingLeft()
-}
-
-func TestAChildStaysTheClustersWhileItsParentHasNoObject(t *testing.T) {
-	onBothAPIs(t, func(t *testing.T, typed bool) {
-		f := newFixture(t, calm)
-		c := f.newAKS(typed, "bare")
-		pool := c.addPool("batch")
-		if !typed {
-			f.addEntry(c.infra, "VirtualNetwork", "net", "owner: {name: bare}, location: eastus, addressSpace: {addressPrefixes: [10.20.0.0/16]}")
-			f.addEntry(c.infra, "VirtualNetworksSubnet", "sub", "owner: {name: net}, addressPrefix: 10.20.0.0/24")
-		}
-		c.submit().awaitApplied(c.owners()...)
-		f.awaitQuiet()
-		since := time.Now()
-		vnets := f.idsOf("virtualNetworks", f.account+"/resourceGroups/bare")
-		f.Expect(vnets).To(HaveLen(1))
-		f.loseObject(vnets[0])
-		f.loseObject(c.id())
-		c.awaitApplied(c.owners()...)
-
-		// A paused control plane makes no new object, and without one the pool could not be proved.
-		f.edit(c.plane, func() { annotate(c.plane, clusterv1.PausedAnnotation, "") })
-		f.awaitPaused(c.plane)
-		lost := f.asoObject(c.id())
-		f.remove(lost)
-		f.awaitGone(lost)
-		f.remove(pool.capi)
-		f.awaitNotReady(pool.azure, "waiting for the control plane to make the AKS cluster's ASO object again")
-		f.edit(c.plane, func() { delete(c.plane.GetAnnotations(), clusterv1.PausedAnnotation) })
-		f.awaitGone(pool.azure)
-		f.Expect(f.writesSince(since, f.account)).To(ConsistOf("DELETE agentPools/batch"))
-		c.down()
-		f.expectNothingLeft()
-	})
 }

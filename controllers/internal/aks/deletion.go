@@ -2,7 +2,6 @@ package aks
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,16 +22,11 @@ func (s *session) Discover(ctx context.Context) asoservice.Result {
 		paused := s.Pause(ctx)
 		return result.And(asoservice.Result{Err: paused.Err}).After(paused.RetryAfter)
 	}
-	// A spec, a partner or a credential that is at fault must not keep what has objects from being deleted.
-	err := s.resolve(ctx)
-	if failed := asoservice.ResultOf(err).Err != nil && !s.NamespaceDeleting; failed || errors.Is(err, owner.ErrStale) {
-		return asoservice.ResultOf(err).After(owner.CacheRetry)
+	if result := s.discover(ctx); !result.Done() {
+		return result
 	}
-	if err == nil {
-		s.keepWithCluster()
-		if result := resources.AKSTable.Discover(ctx, s.ASO, s.scope()).Result(); !result.Done() {
-			return result
-		}
+	if result := s.requireCluster(); !result.Done() {
+		return result
 	}
 	return asoservice.ResultOf(s.keepNamed(ctx))
 }
@@ -50,9 +44,6 @@ func (s *session) awaitOthers() asoservice.Result {
 	if cluster := s.cluster.Managed(); s.role() == aksspec.Pool && cluster != nil && cluster.Busy && !cluster.Usable && !s.withCluster() {
 		return asoservice.Waiting("waiting for the AKS cluster, whose creation may include this pool")
 	}
-	if s.role() == aksspec.Pool && s.lacksProof() {
-		return asoservice.Waiting("waiting for the control plane to make the AKS cluster's ASO object again, which proves that the pool is the cluster's")
-	}
 	// Without the AKS cluster's object, a pool could not tell that it goes, or stays, with that.
 	for _, live := range s.cluster.Live {
 		if s.role() == aksspec.ControlPlane && live.GetKind() == aksspec.AgentPool && !metav1.IsControlledBy(live, s.Object) {
@@ -60,18 +51,12 @@ func (s *session) awaitOthers() asoservice.Result {
 		}
 	}
 	for _, other := range s.owners {
-		if s.role() == aksspec.Infrastructure && other != s.Object && len(other.GetFinalizers()) > 0 {
+		goesFirst := s.role() == aksspec.Infrastructure || (s.ClusterDeleting() && aksspec.RoleOf(other) > s.role())
+		if goesFirst && other != s.Object && len(other.GetFinalizers()) > 0 {
 			return asoservice.Waiting("waiting for %s %s to be deleted", kinds.Of(other).Kind, other.GetName())
 		}
 	}
-	return asoservice.Result{}
-}
-
-// lacksProof reports a pool that is to be deleted from an AKS cluster whose object someone has removed. It would be left behind.
-func (s *session) lacksProof() bool {
-	cluster := s.cluster.Managed()
-	unjudged := cluster == nil || (asoservice.StateOf(cluster.Unstructured) == asoservice.Probing && !cluster.Absent)
-	return unjudged && s.Object.State().Provisioned() && s.cluster.ControlPlane != nil && !s.withCluster() && !s.Base().Keep
+	return s.awaitDiscovery()
 }
 
 // keepNamed notes what the cluster uses in its own groups, and has not made, since a group's deletion would take that along.
@@ -106,6 +91,10 @@ func (s *session) groups() (ids []string) {
 }
 
 func (s *session) Delete(ctx context.Context) asoservice.Result {
+	s.discoveries[s.Object.GetUID()] = asoservice.Result{}
+	if result := s.awaitProof(); !result.Done() {
+		return result
+	}
 	// A credential that was corrected for the sake of the deletion is taken up. Without one, ASO's copy still serves.
 	if s.Cluster != nil && s.Root != nil {
 		s.in.Entries, _ = s.cluster.Declared(s.Object)

@@ -26,7 +26,8 @@ import (
 // session is one reconcile of one owner.
 type session struct {
 	*owner.Session
-	reconciler *reconciler
+	reconciler  *reconciler
+	discoveries discoveries
 	// owners are all of the cluster's, with the session's own copy of its Object.
 	owners  []infrav1.Owner
 	cluster *aksspec.Cluster
@@ -199,6 +200,7 @@ func (s *session) Pause(ctx context.Context) asoservice.Result {
 	result := resources.AKSTable.Pause(ctx, s.ASO, s.scope()).Result()
 	switch {
 	case s.PausedBy() == "":
+		return result.And(s.discoverEarly(ctx))
 	case s.awaitsTakeover():
 		return result.And(asoservice.Waiting("its ASO objects are still as CAPZ left them; unpause it once, so that they are taken over"))
 	case s.role() == aksspec.Infrastructure:

@@ -32,7 +32,7 @@ type reconciler struct {
 	*owner.Env
 	controller controller.Controller
 	// sessions holds the reconcile of one owner, by its kind.
-	sessions map[string]reconcile.Func
+	sessions map[string]func(discoveries) reconcile.Func
 }
 
 // Setup needs the feature MachinePool, since AKS has no cluster without a pool.
@@ -40,7 +40,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, e *owner.Env) (err error) {
 	if !e.Specs.MachinePool {
 		return nil
 	}
-	r := &reconciler{Env: e, sessions: map[string]reconcile.Func{}}
+	r := &reconciler{Env: e, sessions: map[string]func(discoveries) reconcile.Func{}}
 	serve[infrav1.AzureASOManagedCluster](r, clusterv1.ClusterFinalizer)
 	serve[infrav1.AzureASOManagedControlPlane](r, "azureasomanagedcontrolplane.infrastructure.cluster.x-k8s.io")
 	serve[infrav1.AzureASOManagedMachinePool](r, clusterv1.ClusterFinalizer)
@@ -71,9 +71,11 @@ func serve[T any, P interface {
 	*T
 	infrav1.Owner
 }](r *reconciler, finalizer string) {
-	r.sessions[kinds.Of(P(new(T))).Kind] = owner.WithSession(r.Env, func(ctx context.Context, shared *owner.Session, _ P) (ctrl.Result, error) {
-		return (&session{Session: shared, reconciler: r}).run(ctx, finalizer)
-	}, nil)
+	r.sessions[kinds.Of(P(new(T))).Kind] = func(discovered discoveries) reconcile.Func {
+		return owner.WithSession(r.Env, func(ctx context.Context, shared *owner.Session, _ P) (ctrl.Result, error) {
+			return (&session{Session: shared, reconciler: r, discoveries: discovered}).run(ctx, finalizer)
+		}, nil)
+	}
 }
 
 func clusterOf(_ context.Context, obj client.Object) []ctrl.Request {
@@ -118,14 +120,14 @@ func (r *reconciler) Reconcile(ctx context.Context, cluster ctrl.Request) (ctrl.
 		return ctrl.Result{}, err
 	}
 	var total asoservice.Result
-	priority := 0
+	priority, discovered := 0, discoveries{}
 	if len(owners) == 0 {
 		total.Err = r.releaseCredentials(ctx, cluster.NamespacedName)
 	}
 	for _, obj := range owners {
 		kind := kinds.Of(obj).Kind
 		logged := ctrl.LoggerInto(ctx, ctrl.LoggerFrom(ctx).WithValues(kind, obj.GetName()))
-		result, err := r.sessions[kind](logged, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(obj)})
+		result, err := r.sessions[kind](discovered)(logged, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(obj)})
 		total = total.And(asoservice.Result{Err: err, RetryAfter: result.RequeueAfter})
 		priority = min(priority, ptr.Deref(result.Priority, 0))
 	}

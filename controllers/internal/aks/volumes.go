@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
@@ -27,14 +28,11 @@ func (s *session) checkVolumes(ctx context.Context) asoservice.Result {
 	if !scope.DeletesCluster() {
 		return asoservice.Result{}
 	}
-	waiver := cmp.Or(s.Root, s.Object)
 	unused := !scope.HasRun && asoservice.StateOf(cluster.Unstructured) == asoservice.Created
-	if unused || owner.Deleting(cluster) || cluster.Status("provisioningState") == "Deleting" || waiver.GetAnnotations()[infrav1.KeepResourceGroupAnnotation] == "false" {
+	if unused || owner.Deleting(cluster) || cluster.Status("provisioningState") == "Deleting" || s.volumesWaived() {
 		s.in.VolumesChecked = true
 		return asoservice.Result{}
 	}
-	choices := fmt.Sprintf("annotate %s %s with %s=false to delete the cluster all the same, or with %s=%s to leave it in Azure",
-		kinds.Of(waiver).Kind, waiver.GetName(), infrav1.KeepResourceGroupAnnotation, infrav1.AzureResourcesAnnotation, infrav1.KeepResources)
 	storage, err := s.readStorage(ctx)
 	if err != nil {
 		// Someone may have deleted it in Azure, or may yet, and only a read would show that.
@@ -42,14 +40,14 @@ func (s *session) checkVolumes(ctx context.Context) asoservice.Result {
 			resources.AKSTable.Discover(ctx, s.ASO, s.scope())
 		}
 		return asoservice.Stalled(reasonRetainedVolumes, "AKS would delete the disks of all its volumes, and the cluster cannot be asked whether one is to be retained; "+
-			"make it reachable, or %s: %v", choices, err)
+			"make it reachable, or %s: %v", s.choices(), err)
 	}
 	var elsewhere []string
 	nodeGroup, groups := s.cluster.NodeGroupID(), s.groups()
 	for _, retained := range storage.Retained(nodeGroup) {
 		if id := retained.ID; specs.Within(id, nodeGroup) {
 			return asoservice.Stalled(reasonRetainedVolumes, "AKS would delete %s, of the retained %s, with the group %s; "+
-				"copy what you need to another group and delete each such object, or %s", path.Base(id), retained.By, path.Base(nodeGroup), choices)
+				"copy what you need to another group and delete each such object, or %s", path.Base(id), retained.By, path.Base(nodeGroup), s.choices())
 		} else if specs.Within(id, groups...) {
 			elsewhere = append(elsewhere, id)
 		}
@@ -59,6 +57,27 @@ func (s *session) checkVolumes(ctx context.Context) asoservice.Result {
 	}
 	s.in.VolumesChecked = err == nil
 	return asoservice.ResultOf(err)
+}
+
+// requireCluster stops a control plane whose AKS cluster has lost its object for good. Its group would take it along unchecked.
+func (s *session) requireCluster() asoservice.Result {
+	inDanger := slices.ContainsFunc(s.cluster.Live, func(live aksspec.Live) bool {
+		return live.GetKind() == "ResourceGroup" && live.Usable && !live.Kept && !isOthers(live)
+	})
+	if !s.scope().HasRun || s.cluster.Managed() != nil || !inDanger || s.KeepsResources() || s.volumesWaived() {
+		return asoservice.Result{}
+	}
+	return asoservice.Stalled(reasonRetainedVolumes, "the AKS cluster's ASO object is gone and cannot be made again, so its volumes cannot be checked; %s", s.choices())
+}
+
+func (s *session) volumesWaived() bool {
+	return cmp.Or(s.Root, s.Object).GetAnnotations()[infrav1.KeepResourceGroupAnnotation] == "false"
+}
+
+func (s *session) choices() string {
+	waiver := cmp.Or(s.Root, s.Object)
+	return fmt.Sprintf("annotate %s %s with %s=false to delete the cluster all the same, or with %s=%s to leave it in Azure",
+		kinds.Of(waiver).Kind, waiver.GetName(), infrav1.KeepResourceGroupAnnotation, infrav1.AzureResourcesAnnotation, infrav1.KeepResources)
 }
 
 func (s *session) readStorage(ctx context.Context) (none clusterspec.Storage, _ error) {

@@ -78,10 +78,16 @@ func (s *session) groupTakesAll(ctx context.Context) (bool, error) {
 	return !slices.ContainsFunc(objects, func(obj client.Object) bool { return !s.includes(obj) }), err
 }
 
-// ownGroups returns those that the cluster may come to delete.
-func (s *session) ownGroups(ctx context.Context) ([]string, error) {
+// ownGroups returns those that the cluster may come to delete. One that has lost its object may yet prove to be ours.
+func (s *session) ownGroups(ctx context.Context) (ids []string, _ error) {
 	groups, err := asoservice.List[*resources.Group](ctx, s.ASO, s.AzureCluster)
-	return resources.IDs(slices.DeleteFunc(groups, func(group *resources.Group) bool { return !resources.Ours(group) && !asoservice.MayInherit(group) })), err
+	if s.resolve(ctx) == nil {
+		ids = slices.DeleteFunc(resources.IDs(s.in.Specs.ResourceGroups()), func(id string) bool {
+			group := specs.WithID(groups, id)
+			return group != nil && (asoservice.StateOf(group) != asoservice.Probing || asoservice.Observe(group).Absent)
+		})
+	}
+	return append(ids, resources.IDs(slices.DeleteFunc(groups, func(group *resources.Group) bool { return !resources.Ours(group) && !asoservice.MayInherit(group) }))...), err
 }
 
 // keepGroupsForUsers keeps a group of ours that holds a resource that the spec names and that is the user's.
