@@ -130,7 +130,7 @@ func (s *AKS) fate(live client.Object) asoservice.Deleted {
 	switch {
 	case s.Keep || (s.KeepGroups && live.GetObjectKind().GroupVersionKind().Kind == "ResourceGroup"):
 		return asoservice.NeverDeleted
-	case s.WithCluster && s.ownCluster() == "" && !cluster.Judged() && live.GetObjectKind().GroupVersionKind().Kind == aks.AgentPool:
+	case s.WithCluster && live.GetObjectKind().GroupVersionKind().Kind == aks.AgentPool && s.ownCluster() == "" && !cluster.Judged():
 		return asoservice.NeverDeleted // Nothing tells whether the AKS cluster goes, and the pool has to share its fate.
 	case !s.takenAlong(live) || !s.WithCluster:
 		return asoservice.WithOwner

@@ -200,9 +200,8 @@ func (c *Cluster) Managed() *Live {
 			continue
 		}
 		// There are two while the entry is renamed, and only then is it worth asking which it has now.
-		if found != nil && c.ControlPlane != nil {
-			declared, _ := c.Declared(c.ControlPlane)
-			if first := c.LiveOf(First(declared, ManagedCluster)); first != nil && first.Usable {
+		if found != nil {
+			if first := c.LiveOf(c.ManagedEntry()); first != nil && first.Usable {
 				return first
 			}
 		}
@@ -211,6 +210,15 @@ func (c *Cluster) Managed() *Live {
 		}
 	}
 	return found
+}
+
+// ManagedEntry returns the entry of the AKS cluster itself, or nil if there is no valid control plane.
+func (c *Cluster) ManagedEntry() *Entry {
+	if c.ControlPlane == nil {
+		return nil
+	}
+	declared, _ := c.Declared(c.ControlPlane)
+	return First(declared, ManagedCluster)
 }
 
 // isOtherCluster reports the name of any ManagedCluster entry but the control plane's first, such as one that is only read.

@@ -134,6 +134,11 @@ func replaceInFirst(obj infrav1.Owner, old, text string) {
 	first.Raw = bytes.Replace(first.Raw, []byte(old), []byte(text), 1)
 }
 
+// onlyRead puts an owner's first entry on skip.
+func onlyRead(owner infrav1.Owner) {
+	replaceInFirst(owner, `"annotations":{`, `"annotations":{"serviceoperator.azure.com/reconcile-policy":"skip",`)
+}
+
 // addEntry takes a kind of ASO's group network.
 func (f *fixture) addEntry(obj infrav1.Owner, kind, name, spec string) {
 	*resourcesOf(obj) = append(*resourcesOf(obj), f.raw(entry("network.azure.com/v20250301", kind, name, spec)))

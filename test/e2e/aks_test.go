@@ -196,7 +196,7 @@ func TestAKSTouchesNothingOfOthersUntilAPersonSaysSo(t *testing.T) {
 		c := f.newAKS(typed, "theirs", fields{"", "dnsPrefix: theirs, virtualNetwork: {name: net, subnet: {name: nodes}}"})
 		c.apply(c.pools[0].azure, fields{embedded: "vnetSubnetReference: {armId: " + nodes + "}"})
 		if !typed {
-			replaceInFirst(c.infra, `"annotations":{`, `"annotations":{"serviceoperator.azure.com/reconcile-policy":"skip",`)
+			onlyRead(c.infra)
 		}
 		existing := azuresim.Document{}
 		f.Expect(json.Unmarshal(f.raw(`{location: eastus, identity: {type: SystemAssigned}, tags: {made: by-hand}, properties: {dnsPrefix: theirs, kubernetesVersion: `+aksVersion[1:]+`,

@@ -90,6 +90,49 @@ func TestAnAKSClusterThatHasLostItsObjectsLosesNoRetainedVolume(t *testing.T) {
 	})
 }
 
+func TestAKSOwnersThatGoWithoutTheirClusterFindALostGroupFirst(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newAKS(false, "parts").submit()
+	c.awaitApplied(c.owners()...)
+	group := f.account + "/resourceGroups/parts"
+	outside, _ := c.addVolume("archive", c.name, corev1.PersistentVolumeReclaimRetain)
+	f.edit(c.capi, func() { pauseByAnnotation(c.capi, true) })
+	f.awaitPaused(c.owners()...)
+	f.removeObjects(group)
+	f.remove(c.infra, c.plane, c.pools[0].azure)
+	f.edit(c.capi, func() { pauseByAnnotation(c.capi, false) })
+	f.awaitGone(c.infra)
+	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(group, outside))
+}
+
+func TestAnAKSClusterInAGroupThatIsOnlyReadIsFoundAgainAndDeleted(t *testing.T) {
+	f := newFixture(t, calm)
+	group, c := f.seedGroup("guest"), f.newAKS(false, "guest")
+	onlyRead(c.infra)
+	c.submit().awaitApplied(c.owners()...)
+	f.deleteWithout(c.capi, c.owners(), c.id(), group)
+	f.awaitGone(c.objects()...)
+	f.expectNothingLeft()
+}
+
+// The namespace takes the object of what is not ours at once.
+func TestAnAKSClusterThatIsOnlyReadKeepsItsPoolsWhenTheNamespaceGoes(t *testing.T) {
+	f := newFixture(t, calm)
+	host := f.newAKS(false, "host").submit()
+	host.awaitApplied(host.owners()...)
+	other := f.inAnotherNamespace()
+	guest := other.newAKS(false, "host")
+	guest.pools = nil
+	pool := guest.addPool("ours")
+	onlyRead(guest.infra)
+	onlyRead(guest.plane)
+	guest.submit().awaitApplied(pool.azure)
+	since, namespace := time.Now(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: other.namespace}}
+	f.remove(namespace)
+	f.awaitGone(namespace)
+	f.Expect(f.writesSince(since, f.account)).To(BeEmpty())
+}
+
 func TestAKeptAKSClusterThatHasLostItsObjectKeepsItsPools(t *testing.T) {
 	f := newFixture(t, calm)
 	c := f.newAKS(false, "kept")
@@ -105,19 +148,31 @@ func TestAKeptAKSClusterThatHasLostItsObjectKeepsItsPools(t *testing.T) {
 }
 
 func TestAnAKSClusterWhoseObjectCannotBeMadeAgainWaitsForAPerson(t *testing.T) {
-	f := newFixture(t, calm)
-	c := f.newAKS(false, "doomed").submit()
-	c.awaitApplied(c.owners()...)
-	f.edit(c.capi, func() { pauseByAnnotation(c.capi, true) })
-	f.awaitPaused(c.owners()...)
-	f.removeObjects(c.id())
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: f.namespace}}
-	f.remove(namespace)
-	f.Eventually(func() (*metav1.Time, error) { err := f.read(c.plane); return c.plane.GetDeletionTimestamp(), err }).ShouldNot(BeNil())
-	f.edit(c.capi, func() { pauseByAnnotation(c.capi, false) })
-	f.awaitNotReady(c.plane, "RetainedVolumes", "cannot be made again", infrav1.KeepResourceGroupAnnotation+"=false")
-	f.Expect(f.writesSince(f.began, f.account)).NotTo(ContainElement(HavePrefix("DELETE")))
-	f.edit(c.infra, func() { annotate(c.infra, infrav1.KeepResourceGroupAnnotation, "false") })
-	f.awaitGone(namespace)
-	f.Expect(f.Cloud.IDs(f.account)).To(BeEmpty())
+	t.Parallel()
+	for name, kept := range map[string]bool{"to be deleted": false, "its control plane is kept": true} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, calm)
+			c := f.newAKS(false, "doomed")
+			if kept {
+				annotate(c.plane, infrav1.AzureResourcesAnnotation, infrav1.KeepResources)
+			}
+			c.submit().awaitApplied(c.owners()...)
+			var stays []string
+			if kept {
+				stays = f.Cloud.IDs(f.account)
+			}
+			f.edit(c.capi, func() { pauseByAnnotation(c.capi, true) })
+			f.awaitPaused(c.owners()...)
+			f.removeObjects(c.id())
+			namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: f.namespace}}
+			f.remove(namespace)
+			f.Eventually(func() (*metav1.Time, error) { err := f.read(c.plane); return c.plane.GetDeletionTimestamp(), err }).ShouldNot(BeNil())
+			f.edit(c.capi, func() { pauseByAnnotation(c.capi, false) })
+			f.awaitNotReady(c.plane, "RetainedVolumes", "cannot be made again", infrav1.KeepResourceGroupAnnotation+"=false")
+			f.Expect(f.writesSince(f.began, f.account)).NotTo(ContainElement(HavePrefix("DELETE")))
+			f.edit(c.infra, func() { annotate(c.infra, infrav1.KeepResourceGroupAnnotation, "false") })
+			f.awaitGone(namespace)
+			f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(stays))
+		})
+	}
 }

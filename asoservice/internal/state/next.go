@@ -111,6 +111,8 @@ func (c *cycle) discover() Action {
 	decided, failure := c.learn(), c.Object.Failure()
 	if rec := &c.Record; rec.Ownership.Ours() && !rec.Once && rec.Wrote == nil {
 		rec.Wrote = c.compared()
+	} else if rec.Ownership == Foreign && c.exists() {
+		rec.Borrowed = c.borrowed() // What lies in it can only then be discovered.
 	}
 	switch {
 	case c.wanted.MaxAge > 0 && c.exists() && !c.Object.Answered():

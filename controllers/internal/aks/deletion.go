@@ -34,8 +34,9 @@ func (s *session) Discover(ctx context.Context) asoservice.Result {
 // keepWithCluster marks the pools of an AKS cluster that is kept, so that their subnets stay too.
 func (s *session) keepWithCluster() {
 	cluster, plane := s.cluster.Managed(), s.cluster.ControlPlane
-	if pool := aksspec.First(s.in.Entries, aksspec.AgentPool); pool != nil && cluster != nil && plane != nil && s.withCluster() {
-		pool.Keep = pool.Keep || cluster.Kept || plane.GetAnnotations()[infrav1.AzureResourcesAnnotation] == infrav1.KeepResources
+	if pool := aksspec.First(s.in.Entries, aksspec.AgentPool); pool != nil && plane != nil && s.withCluster() {
+		entry := s.cluster.ManagedEntry()
+		pool.Keep = pool.Keep || (cluster != nil && cluster.Kept) || (entry != nil && entry.Keep) || plane.GetAnnotations()[infrav1.AzureResourcesAnnotation] == infrav1.KeepResources
 	}
 }
 

@@ -1,6 +1,7 @@
 package aks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -37,28 +38,30 @@ func (s *session) discover(ctx context.Context) (result asoservice.Result) {
 
 // discoverEarly is for an owner whose turn has not come.
 func (s *session) discoverEarly(ctx context.Context) asoservice.Result {
-	if !s.ClusterDeleting() || !s.lacksObjects(s.Object) {
+	if len(s.toDiscover(s.Object)) == 0 {
 		return asoservice.Result{}
 	}
 	return s.discover(ctx)
 }
 
-// lacksObjects reports a served infrastructure or control plane with an entry of which it is not known whose it is.
-func (s *session) lacksObjects(obj infrav1.Owner) bool {
-	if obj == nil || aksspec.RoleOf(obj) == aksspec.Pool || len(obj.GetFinalizers()) == 0 {
-		return false
+// toDiscover returns, for a served infrastructure or control plane that is going, the entries that lack a judged object.
+func (s *session) toDiscover(obj infrav1.Owner) []*aksspec.Entry {
+	if obj == nil || aksspec.RoleOf(obj) == aksspec.Pool || len(obj.GetFinalizers()) == 0 || (!s.ClusterDeleting() && !owner.Deleting(obj)) {
+		return nil
 	}
 	declared, _ := s.cluster.Declared(obj) // One that is at fault has nothing to discover.
-	return slices.ContainsFunc(declared, func(entry *aksspec.Entry) bool { return !s.cluster.LiveOf(entry).Judged() })
+	return slices.DeleteFunc(declared, func(entry *aksspec.Entry) bool { return s.cluster.LiveOf(entry).Judged() })
 }
 
-// awaitDiscovery waits for the objects that this owner's deletion depends on.
+// awaitDiscovery waits while a group or the AKS cluster lacks its object. Making that may take any other of their owners' objects.
 func (s *session) awaitDiscovery() asoservice.Result {
-	if s.KeepsResources() {
-		return asoservice.Result{}
+	owners := []infrav1.Owner{s.cluster.Infrastructure, s.cluster.ControlPlane}
+	lacking := slices.Concat(s.toDiscover(owners[0]), s.toDiscover(owners[1]))
+	if s.keepsAll() || cmp.Or(aksspec.First(lacking, "ResourceGroup"), aksspec.First(lacking, aksspec.ManagedCluster)) == nil {
+		return s.awaitProof()
 	}
-	for _, earlier := range []infrav1.Owner{s.cluster.Infrastructure, s.cluster.ControlPlane} {
-		if aksspec.RoleOf(earlier) >= s.role() || !s.ClusterDeleting() || !s.lacksObjects(earlier) {
+	for _, earlier := range owners {
+		if aksspec.RoleOf(earlier) >= s.role() || len(s.toDiscover(earlier)) == 0 {
 			continue
 		}
 		if theirs, tried := s.discoveries[earlier.GetUID()]; !tried || !theirs.Done() {
@@ -67,6 +70,11 @@ func (s *session) awaitDiscovery() asoservice.Result {
 		}
 	}
 	return s.awaitProof()
+}
+
+// keepsAll reports a person's word, for the whole cluster, that nothing is to be deleted. That for one owner would not spare the groups.
+func (s *session) keepsAll() bool {
+	return s.KeepsResources() && cmp.Or(s.Root, s.Object).GetAnnotations()[infrav1.AzureResourcesAnnotation] == infrav1.KeepResources
 }
 
 // awaitProof is for a pool that leaves an AKS cluster that stays. Without that cluster's object, it would be left behind.

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	infrav1 "github.com/clusterapiprovideraso/cluster-api-provider-aso/api/v1beta1"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/asoservice"
 	"github.com/clusterapiprovideraso/cluster-api-provider-aso/controllers/internal/owner"
@@ -61,10 +63,15 @@ func (s *session) checkVolumes(ctx context.Context) asoservice.Result {
 
 // requireCluster stops a control plane whose AKS cluster has lost its object for good. Its group would take it along unchecked.
 func (s *session) requireCluster() asoservice.Result {
-	inDanger := slices.ContainsFunc(s.cluster.Live, func(live aksspec.Live) bool {
-		return live.GetKind() == "ResourceGroup" && live.Usable && !live.Kept && !isOthers(live)
-	})
-	if !s.scope().HasRun || s.cluster.Managed() != nil || !inDanger || s.KeepsResources() || s.volumesWaived() {
+	// An entry that is kept has been noted on the root, and keeps its group.
+	entry := s.cluster.ManagedEntry()
+	if !s.scope().HasRun || s.cluster.Managed() != nil || (entry != nil && entry.Keep) || s.keepsAll() || s.volumesWaived() {
+		return asoservice.Result{}
+	}
+	if !slices.ContainsFunc(s.cluster.Live, func(live aksspec.Live) bool {
+		kept := live.Kept || (s.KeepsResources() && metav1.IsControlledBy(live, s.Object))
+		return live.GetKind() == "ResourceGroup" && live.Usable && !isOthers(live) && !kept
+	}) {
 		return asoservice.Result{}
 	}
 	return asoservice.Stalled(reasonRetainedVolumes, "the AKS cluster's ASO object is gone and cannot be made again, so its volumes cannot be checked; %s", s.choices())
