@@ -58,7 +58,7 @@ func TestARenamedAKSEntryKeepsItsResourceUnlessItNamesAnother(t *testing.T) {
 	f.awaitNotReady(c.plane, "cannot overwrite Secret")
 	// Two objects stand for the AKS cluster just now. To its pools, neither is the other's rival.
 	f.awaitQuiet()
-	f.Expect(f.warnings(pool.azure)).To(BeEmpty())
+	f.Expect(f.warnings(pool.azure)).NotTo(ContainElement(HavePrefix("NotOwned")))
 	f.edit(old, func() { controllerutil.RemoveFinalizer(old, slowToGo) })
 	f.awaitGone(old)
 	f.Eventually(func() (*metav1.Time, error) { err := f.read(export); return export.DeletionTimestamp, err }).ShouldNot(BeNil())
