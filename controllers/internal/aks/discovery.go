@@ -56,12 +56,12 @@ func (s *session) toDiscover(obj infrav1.Owner) []*aksspec.Entry {
 // awaitDiscovery waits while a group or the AKS cluster lacks its object. Making that may take any other of their owners' objects.
 func (s *session) awaitDiscovery() asoservice.Result {
 	owners := []infrav1.Owner{s.cluster.Infrastructure, s.cluster.ControlPlane}
-	lacking := slices.Concat(s.toDiscover(owners[0]), s.toDiscover(owners[1]))
-	if s.keepsAll() || cmp.Or(aksspec.First(lacking, "ResourceGroup"), aksspec.First(lacking, aksspec.ManagedCluster)) == nil {
+	lacking := [][]*aksspec.Entry{s.toDiscover(owners[0]), s.toDiscover(owners[1])}
+	if all := slices.Concat(lacking...); s.keepsAll() || cmp.Or(aksspec.First(all, "ResourceGroup"), aksspec.First(all, aksspec.ManagedCluster)) == nil {
 		return s.awaitProof()
 	}
-	for _, earlier := range owners {
-		if aksspec.RoleOf(earlier) >= s.role() || len(s.toDiscover(earlier)) == 0 {
+	for i, earlier := range owners {
+		if aksspec.RoleOf(earlier) >= s.role() || len(lacking[i]) == 0 {
 			continue
 		}
 		if theirs, tried := s.discoveries[earlier.GetUID()]; !tried || !theirs.Done() {

@@ -63,9 +63,11 @@ func (s *session) checkVolumes(ctx context.Context) asoservice.Result {
 
 // requireCluster stops a control plane whose AKS cluster has lost its object for good. Its group would take it along unchecked.
 func (s *session) requireCluster() asoservice.Result {
+	if s.cluster.Managed() != nil || !s.scope().HasRun || s.keepsAll() || s.volumesWaived() {
+		return asoservice.Result{}
+	}
 	// An entry that is kept has been noted on the root, and keeps its group.
-	entry := s.cluster.ManagedEntry()
-	if !s.scope().HasRun || s.cluster.Managed() != nil || (entry != nil && entry.Keep) || s.keepsAll() || s.volumesWaived() {
+	if entry := s.cluster.ManagedEntry(); entry != nil && entry.Keep {
 		return asoservice.Result{}
 	}
 	if !slices.ContainsFunc(s.cluster.Live, func(live aksspec.Live) bool {

@@ -20,7 +20,7 @@ import (
 )
 
 // namedByMachines returns the resources that have to stay because a machine, a pool, a template or a patch names them.
-func (s *session) namedByMachines(ctx context.Context) (ids []string, _ error) {
+func (s *session) namedByMachines(ctx context.Context, groups []string) (ids []string, _ error) {
 	templates := &infrav1.AzureMachineTemplateList{}
 	members, err := s.Members(ctx, s.AzureCluster.Namespace, s.ClusterName)
 	err = errors.Join(err, s.Find(ctx, templates, s.AzureCluster.Namespace, owner.ByCluster, s.ClusterName))
@@ -40,7 +40,7 @@ func (s *session) namedByMachines(ctx context.Context) (ids []string, _ error) {
 			ownSets.Insert(strings.ToLower(typed.Spec.ProviderID))
 		}
 	}
-	own, ownErr := s.ownResources(ctx)
+	own, ownErr := s.ownResources(ctx, groups)
 	// They may also name the cluster's own resources, made or not: a pool's scale set, a subnet, an entry.
 	return append(kept, slices.DeleteFunc(ids, func(id string) bool {
 		return ownSets.Has(strings.ToLower(specs.ProviderID(id))) || s.Extras.Declares(id) || specs.IsOrWithin(id, own...)
@@ -48,10 +48,9 @@ func (s *session) namedByMachines(ctx context.Context) (ids []string, _ error) {
 }
 
 // ownResources returns what the cluster and its members have made in its groups, and works out its entries if it can.
-func (s *session) ownResources(ctx context.Context) (ids []string, _ error) {
-	groups, err := s.ownGroups(ctx)
+func (s *session) ownResources(ctx context.Context, groups []string) (ids []string, err error) {
 	if len(s.AzureCluster.Spec.Resources) > 0 && s.resolve(ctx) == nil {
-		err = errors.Join(err, asoservice.ResultOf(s.resolveExtras(ctx)).Err)
+		err = asoservice.ResultOf(s.resolveExtras(ctx)).Err
 	}
 	for _, group := range groups {
 		objects, listErr := s.ASO.Within(ctx, group)

@@ -37,7 +37,7 @@ func (s *session) takeSurvey(ctx context.Context) asoservice.Result {
 		return asoservice.Result{}
 	}
 	groups, groupsErr := s.ownGroups(ctx)
-	named, namedErr := s.namedByMachines(ctx)
+	named, namedErr := s.namedByMachines(ctx, groups)
 	if err := errors.Join(groupsErr, namedErr); err != nil {
 		return asoservice.Result{Err: err}
 	}
