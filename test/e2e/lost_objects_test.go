@@ -105,6 +105,25 @@ func TestAKSOwnersThatGoWithoutTheirClusterFindALostGroupFirst(t *testing.T) {
 	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(group, outside))
 }
 
+func TestAnAKSClusterWaitsForAGroupWhoseOwnerCannotReplaceItsObject(t *testing.T) {
+	f := newFixture(t, calm)
+	c := f.newAKS(false, "held")
+	*resourcesOf(c.infra) = append(*resourcesOf(c.infra), f.raw(entry("resources.azure.com/v1api20200601", "ResourceGroup", "data", "location: eastus")))
+	c.submit().awaitApplied(c.owners()...)
+	group := f.account + "/resourceGroups/data"
+	disk, _ := c.addVolume("archive", "data", corev1.PersistentVolumeReclaimRetain)
+	f.edit(c.infra, func() { annotate(c.infra, clusterv1.PausedAnnotation, "") })
+	f.awaitPaused(c.infra)
+	f.removeObjects(group)
+	f.remove(c.plane)
+	f.Eventually(func() (*metav1.Time, error) { err := f.read(c.plane); return c.plane.GetDeletionTimestamp(), err }).ShouldNot(BeNil())
+	f.remove(c.pools[0].capi)
+	f.awaitNotReady(c.pools[0].azure, "the resource group data has no ASO object")
+	f.edit(c.infra, func() { delete(c.infra.GetAnnotations(), clusterv1.PausedAnnotation) })
+	c.down()
+	f.Expect(f.Cloud.IDs(f.account)).To(ConsistOf(group, disk))
+}
+
 func TestAnAKSClusterInAGroupThatIsOnlyReadIsFoundAgainAndDeleted(t *testing.T) {
 	f := newFixture(t, calm)
 	group, c := f.seedGroup("guest"), f.newAKS(false, "guest")

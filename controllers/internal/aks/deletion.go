@@ -25,7 +25,7 @@ func (s *session) Discover(ctx context.Context) asoservice.Result {
 	if result := s.discover(ctx); !result.Done() {
 		return result
 	}
-	if result := s.requireCluster(); !result.Done() {
+	if result := s.requireCluster().And(s.requireGroups()); !result.Done() {
 		return result
 	}
 	return asoservice.ResultOf(s.keepNamed(ctx))

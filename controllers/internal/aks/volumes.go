@@ -79,6 +79,21 @@ func (s *session) requireCluster() asoservice.Result {
 	return asoservice.Stalled(reasonRetainedVolumes, "the AKS cluster's ASO object is gone and cannot be made again, so its volumes cannot be checked; %s", s.choices())
 }
 
+// requireGroups waits while a group has no object, since nothing in it would be noted as having to stay.
+// A namespace that is being deleted takes no new object, so there the group stays anyway.
+func (s *session) requireGroups() asoservice.Result {
+	if s.role() == aksspec.Infrastructure || !s.withCluster() || !s.Object.State().Provisioned() || s.NamespaceDeleting || s.keepsAll() || s.volumesWaived() {
+		return asoservice.Result{}
+	}
+	for _, entry := range s.cluster.AllDeclared() {
+		if live := s.cluster.LiveOf(entry); entry.Object.GetKind() == "ResourceGroup" && !entry.Keep && (live == nil || live.ID == "") {
+			return asoservice.Waiting("the resource group %s has no ASO object, so what must stay in it is not known; unpause or mend the object that lists it, or %s",
+				entry.AzureName(), s.choices())
+		}
+	}
+	return asoservice.Result{}
+}
+
 func (s *session) volumesWaived() bool {
 	return cmp.Or(s.Root, s.Object).GetAnnotations()[infrav1.KeepResourceGroupAnnotation] == "false"
 }
